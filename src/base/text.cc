@@ -81,6 +81,10 @@ bool matches_glob(const std::string& pattern, const std::string& text) {
   return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
+bool matches_any(const Strings& patterns, const std::string& text) {
+  return std::ranges::any_of(patterns, [&](const auto& one) { return matches_glob(one, text); });
+}
+
 bool version_less(const std::string& left, const std::string& right) {
   return strverscmp(left.c_str(), right.c_str()) < 0;
 }

@@ -47,6 +47,7 @@ void append_once(std::vector<Value>& list, Value value) {
 
 /// Whether `text` matches a shell pattern, in which `*` also matches a slash.
 bool matches_glob(const std::string& pattern, const std::string& text);
+bool matches_any(const Strings& patterns, const std::string& text);
 
 /// Orders runs of digits by value: 3.4.9 comes before 3.4.30.
 bool version_less(const std::string& left, const std::string& right);

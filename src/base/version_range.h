@@ -42,4 +42,6 @@ class VersionRange {
 /// The first `count` numbers of a version: "12.2" of "12.2.0".
 std::string leading_parts(std::string_view version, std::size_t count);
 
+inline std::string major_of(std::string_view version) { return leading_parts(version, 1); }
+
 }  // namespace underpin

@@ -4,7 +4,6 @@
 #include "diagnose/from_log.h"
 #include "diagnose/supply.h"
 #include "logs/log_file.h"
-#include "machine/cmake_project.h"
 #include "machine/copies.h"
 
 namespace underpin {
@@ -81,6 +80,11 @@ std::optional<fs::path> build_folder_of(const Failure& failure) {
     return !folder.empty() && is_file(folder / "CMakeCache.txt");
   });
   return found == folders.end() ? std::nullopt : std::optional(*found);
+}
+
+CmakeCache cmake_cache_of(const Failure& failure) {
+  const std::optional<fs::path> folder = build_folder_of(failure);
+  return folder ? read_cmake_cache(*folder) : CmakeCache();
 }
 
 void refresh_cache(Effects& effects, Strings patterns, const Failure& failure) {

@@ -2,11 +2,15 @@
 
 #include "diagnose/failure.h"
 #include "diagnose/finding.h"
+#include "machine/cmake_project.h"
 
 namespace underpin {
 
 /// The CMake build folder that the log or the command names, if it is on this machine.
 std::optional<fs::path> build_folder_of(const Failure& failure);
+
+/// The entries of that folder's cache; none if there is no such folder.
+CmakeCache cmake_cache_of(const Failure& failure);
 
 /// Has that folder, if there is one, forget the cache entries that match `patterns`.
 void refresh_cache(Effects& effects, Strings patterns, const Failure& failure);

@@ -4,7 +4,6 @@
 #include "checks/cmake_target.h"
 #include "checks/cuda_toolkit.h"
 #include "checks/death.h"
-#include "checks/flags.h"
 #include "checks/gpu_driver.h"
 #include "checks/load_failure.h"
 #include "checks/missing_file.h"
@@ -15,6 +14,8 @@
 #include "checks/python_command.h"
 #include "checks/replacement.h"
 #include "checks/resources.h"
+#include "checks/signature_repair.h"
+#include "checks/string_abi.h"
 #include "checks/tool_version.h"
 
 namespace underpin {

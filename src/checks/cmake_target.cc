@@ -2,18 +2,13 @@
 
 #include "checks/build_folder.h"
 #include "machine/cmake_project.h"
+#include "machine/cmake_syntax.h"
 
 namespace underpin {
 namespace {
 
 std::string place_of(const CmakeCall& call) {
   return format("{}:{}", short_path(call.file), call.line);
-}
-
-bool is_cmake_true(const std::string& value) {
-  const std::string lower = lower_case(value);
-  return !contains(Strings{"", "0", "off", "no", "false", "n", "ignore"}, lower) &&
-         !lower.ends_with("notfound");
 }
 
 /// A condition that is one variable or its negation, and the value that makes it hold.
@@ -46,14 +41,14 @@ void advise_on_switch(Finding& finding, const Switch& needed, const CmakeProject
   const auto option = project.option_called(needed.variable);
   const Paths scripts = project.scripts_with("-D" + needed.variable);
   if (cached != cache.end()) {
-    if (is_cmake_true(cached->second) == needed.wanted) {
+    if (is_cmake_false(cached->second) != needed.wanted) {
       return;
     }
     finding.observe(format("{} is {} in {}", needed.variable, cached->second,
                            short_path(*build_folder / "CMakeCache.txt")));
   } else if (option) {
     const std::string value = option->arguments.size() > 2 ? option->arguments[2] : "OFF";
-    if (is_cmake_true(value) == needed.wanted) {
+    if (is_cmake_false(value) != needed.wanted) {
       return;
     }
     finding.observe(
@@ -75,7 +70,7 @@ void advise_on_switch(Finding& finding, const Switch& needed, const CmakeProject
 
 void check_missing_target(Finding& finding, const Clue& clue, const Failure& failure) {
   const std::optional<fs::path> build_folder = build_folder_of(failure);
-  CmakeCache cache = build_folder ? read_cmake_cache(*build_folder) : CmakeCache();
+  CmakeCache cache = cmake_cache_of(failure);
   const fs::path source =
       cache.contains("CMAKE_HOME_DIRECTORY") ? cache["CMAKE_HOME_DIRECTORY"] : ".";
   if (!is_file(source / "CMakeLists.txt")) {

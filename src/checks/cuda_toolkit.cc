@@ -1,5 +1,6 @@
 #include "checks/cuda_toolkit.h"
 
+#include "base/version_range.h"
 #include "checks/build_folder.h"
 #include "checks/installed_tools.h"
 #include "diagnose/install.h"

@@ -8,10 +8,6 @@ namespace underpin {
 
 using Tools = std::vector<InstalledTool>;
 
-inline std::string major_of(const std::string& version) {
-  return version.substr(0, version.find('.'));
-}
-
 /// The copies of a tool on this machine, which it also names in `finding`.
 Tools list_tools(Finding& finding, const std::string& name, const Failure& failure);
 

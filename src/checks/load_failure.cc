@@ -1,8 +1,8 @@
 #include "checks/load_failure.h"
 
-#include "checks/flags.h"
 #include "checks/python_command.h"
 #include "checks/replacement.h"
+#include "checks/string_abi.h"
 #include "diagnose/supply.h"
 #include "knowledge/libraries.h"
 #include "verdict/why.h"

@@ -2,11 +2,11 @@
 
 #include "diagnose/fitness.h"
 #include "diagnose/importers.h"
-#include "diagnose/mpi_abi.h"
 #include "diagnose/supply.h"
 #include "knowledge/mpi.h"
 #include "knowledge/providers.h"
 #include "machine/copies.h"
+#include "machine/mpi_abi.h"
 
 namespace underpin {
 namespace {

@@ -3,6 +3,7 @@
 #include "checks/build_folder.h"
 #include "diagnose/supply.h"
 #include "machine/cmake_project.h"
+#include "machine/conda.h"
 #include "machine/copies.h"
 #include "machine/python.h"
 #include "python/installation.h"
@@ -16,7 +17,7 @@ constexpr std::size_t most_pythons_read = 24;
 constexpr std::size_t most_pythons_named = 2;
 
 bool is_condas(const fs::path& python) {
-  return is_folder(python.parent_path().parent_path() / "conda-meta");
+  return is_conda_prefix(python.parent_path().parent_path());
 }
 
 /// Goes by the files alone, because a log may name any program as its Python.
@@ -59,9 +60,7 @@ fs::path python_of_cmake(const Failure& failure) {
   if (const std::string chosen = failure.fact("python"); !chosen.empty()) {
     return chosen;
   }
-  const std::optional<fs::path> folder =
-      is_build(failure) ? build_folder_of(failure) : std::nullopt;
-  CmakeCache cache = folder ? read_cmake_cache(*folder) : CmakeCache();
+  CmakeCache cache = is_build(failure) ? cmake_cache_of(failure) : CmakeCache();
   for (const char* entry : {"Python3_EXECUTABLE", "_Python3_EXECUTABLE", "Python_EXECUTABLE",
                             "_Python_EXECUTABLE", "PYTHON_EXECUTABLE"}) {
     if (is_program(cache[entry])) {
@@ -113,8 +112,7 @@ Remedy leaving_conda(const fs::path& used, const fs::path& right, const Failure&
         {"PATH", Exposure::Mode::prepend, Exposure::Base::machine, programs, tools});
   }
   Strings entries = {"*Python*", "*PYTHON_*"};
-  const std::optional<fs::path> folder = build_folder_of(failure);
-  for (const auto& [name, value] : folder ? read_cmake_cache(*folder) : CmakeCache()) {
+  for (const auto& [name, value] : cmake_cache_of(failure)) {
     if (value.starts_with((programs / "python").native())) {
       entries.push_back(name);
     }

@@ -3,7 +3,7 @@
 #include "base/pattern.h"
 #include "checks/build_folder.h"
 #include "checks/installed_tools.h"
-#include "knowledge/libraries.h"
+#include "machine/conda.h"
 #include "machine/copies.h"
 #include "system/process.h"
 
@@ -91,7 +91,7 @@ void offer_mpi_for_building(Finding& finding, const Failure& failure) {
   if (folders.size() == 1) {
     const fs::path& folder = folders.front();
     Effects effects = effects_of_using_mpi(Exposure::Base::machine, folder,
-                                           is_folder(folder.parent_path() / "conda-meta"), failure);
+                                           is_conda_prefix(folder.parent_path()), failure);
     if (!lacks_header || expose_as_wrapper_does(effects, folder / "mpicc", environment)) {
       finding.remedies.insert(
           finding.remedies.begin(),

@@ -6,7 +6,10 @@
 #include "diagnose/supply.h"
 #include "knowledge/providers.h"
 #include "machine/cmake_project.h"
+#include "machine/conda.h"
 #include "machine/copies.h"
+#include "machine/prober.h"
+#include "machine/submodules.h"
 
 namespace underpin {
 namespace {
@@ -29,8 +32,7 @@ std::optional<Need> sought_by(const CmakeCall& call) {
 
 /// What the project's own find_* calls for the subject have left NOTFOUND in the cache.
 std::optional<Need> need_of_failed_search(const Clue& clue, const Failure& failure) {
-  const std::optional<fs::path> folder = build_folder_of(failure);
-  CmakeCache cache = folder ? read_cmake_cache(*folder) : CmakeCache();
+  CmakeCache cache = cmake_cache_of(failure);
   if (!is_folder(cache["CMAKE_HOME_DIRECTORY"])) {
     return std::nullopt;
   }
@@ -76,7 +78,7 @@ void offer_copies_by_prefix(Finding& finding) {
     const fs::path prefix = is_usual ? copy->folder.parent_path() : copy->folder;
     remedy = {format("put {} on CMAKE_PREFIX_PATH", short_path(prefix)),
               shell_append("CMAKE_PREFIX_PATH", prefix.native())};
-    if (!is_folder(prefix / "conda-meta")) {  // which would supply every other package too
+    if (!is_conda_prefix(prefix)) {  // which would supply every other package too
       remedy.action = Adjust{
           {{{"CMAKE_PREFIX_PATH", Exposure::Mode::append, Exposure::Base::machine, prefix}}}};
     }
@@ -85,12 +87,8 @@ void offer_copies_by_prefix(Finding& finding) {
 
 /// The repository whose .gitmodules lists a folder that `path` lies in.
 std::optional<fs::path> repository_with_submodule(const fs::path& path) {
-  static const Pattern entry(R"((?m)^\s*path\s*=\s*(\S+))");
   for (fs::path top = path.parent_path(); top.has_relative_path(); top = top.parent_path()) {
-    if (!is_file(top / ".gitmodules")) {
-      continue;
-    }
-    for (const std::string& submodule : entry.find_all(read_file(top / ".gitmodules", 1'000'000))) {
+    for (const fs::path& submodule : submodule_paths(read_settings_file(top / ".gitmodules"))) {
       if (is_within(path, top / submodule) && list_folder(top / submodule).size() <= 1) {
         return top;
       }

@@ -1,10 +1,10 @@
 #include "checks/mpi_launcher.h"
 
 #include "checks/missing_library.h"
-#include "diagnose/mpi_abi.h"
 #include "knowledge/mpi.h"
 #include "loader/loader.h"
 #include "machine/copies.h"
+#include "machine/mpi_abi.h"
 
 namespace underpin {
 namespace {

@@ -1,6 +1,7 @@
 #include "checks/tool_version.h"
 
 #include "base/pattern.h"
+#include "base/version_range.h"
 #include "checks/installed_tools.h"
 #include "knowledge/libraries.h"
 #include "knowledge/providers.h"

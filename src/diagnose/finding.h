@@ -86,4 +86,14 @@ inline bool has_error(const Findings& findings) {
                              [](const Finding& one) { return one.severity == Severity::error; });
 }
 
+/// Moves `more` to the end of `findings`.
+inline void add_findings(Findings& findings, Findings more) {
+  std::ranges::move(more, std::back_inserter(findings));
+}
+
+/// Errors, then warnings, then notes; otherwise the order stays.
+inline void sort_by_severity(Findings& findings) {
+  std::ranges::stable_sort(findings, {}, &Finding::severity);
+}
+
 }  // namespace underpin

@@ -3,9 +3,11 @@
 #include <set>
 
 #include "diagnose/importers.h"
-#include "diagnose/mpi_abi.h"
 #include "knowledge/providers.h"
 #include "loader/script.h"
+#include "machine/conda.h"
+#include "machine/impostors.h"
+#include "machine/mpi_abi.h"
 #include "packages/ranking.h"
 #include "system/mapped_file.h"
 
@@ -53,13 +55,6 @@ Objection link_library_objection(const ElfFile& file, const Need& need) {
   return std::nullopt;
 }
 
-/// Another name altogether is deliberate, as when libblas.so.3 is OpenBLAS. Another version of the
-/// same name is a symlink that someone made in despair.
-bool is_other_version(const std::string& soname, const std::string& wanted) {
-  return library_stem(soname) == library_stem(wanted) &&
-         !(soname + '.').starts_with(wanted + '.') && !(wanted + '.').starts_with(soname + '.');
-}
-
 Objection library_file_objection(const Copy& copy, const Need& need) {
   const ElfFile file(copy.path());
   if (file.architecture() && file.architecture() != architecture_for(need)) {
@@ -68,10 +63,10 @@ Objection library_file_objection(const Copy& copy, const Need& need) {
   if (const auto defect = file.defect_as_library()) {
     return std::string(defect_phrases.of(*defect));
   }
-  if (real_path(copy.path()).parent_path().filename() == "stubs") {
+  if (is_link_stub(copy.path(), file, Root())) {
     return "is a stub, which is for linking only";
   }
-  if (is_other_version(std::string(file.soname()), need.name)) {
+  if (is_another_abi(file.soname(), need.name)) {
     return format("is really {}, which is another ABI", file.soname());
   }
   const std::string abi = need.mpi_abi.empty() ? "" : mpi_abi_of(file);
@@ -209,11 +204,11 @@ Strings entries_to_expose(const Copy& copy, const Need& need, const Environment&
   }
   // PKG_CONFIG_PATH comes before the system's folders, and conda's has a file for everything.
   if (need.kind == Need::Kind::pkg_config) {
-    return is_folder(copy.folder / "../../conda-meta") ? Strings{copy.file_name} : Strings();
+    return is_conda_prefix(copy.folder / "../..") ? Strings{copy.file_name} : Strings();
   }
   // Programs go at the end of PATH and hide nothing, but conda's bin would add a Python.
   const bool is_harmless = need.kind == Need::Kind::program
-                               ? !is_folder(copy.folder / "../conda-meta")
+                               ? !is_conda_prefix(copy.folder / "..")
                                : library_folder_is_harmless(copy, need, environment);
   return is_harmless ? Strings() : Strings{copy.file_name};
 }

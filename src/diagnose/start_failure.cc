@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "checks/missing_file.h"
 #include "elf/elf_file.h"
+#include "loader/script.h"
 
 namespace underpin {
 namespace {
@@ -13,12 +14,7 @@ std::string interpreter_of(const fs::path& file) {
   if (const auto interpreter = elf.interpreter()) {
     return std::string(*interpreter);
   }
-  std::string_view line = elf.content().view().substr(0, 256);
-  if (!line.starts_with("#!")) {
-    return "";
-  }
-  line.remove_prefix(std::min(line.find_first_not_of(" \t", 2), line.size()));
-  return std::string(split(line, " \t\n").front());
+  return Shebang::parse(elf.content().view()).value_or(Shebang()).interpreter;
 }
 
 /// The kernel answers "no such file" for a file that exists, if its interpreter does not.

@@ -7,6 +7,7 @@
 #include "knowledge/providers.h"
 #include "machine/copies.h"
 #include "machine/lost_folders.h"
+#include "machine/start_up_files.h"
 
 namespace underpin {
 namespace {

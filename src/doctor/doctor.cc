@@ -2,14 +2,6 @@
 
 namespace underpin {
 
-void add_findings(Findings& findings, Findings more) {
-  std::ranges::move(more, std::back_inserter(findings));
-}
-
-void sort_by_severity(Findings& findings) {
-  std::ranges::stable_sort(findings, {}, &Finding::severity);
-}
-
 Findings judge_machine(const Machine& machine) {
   // A full disk or a wrong variable is behind many other faults, so those come first.
   Findings findings = judge_capacity(machine.capacity);

@@ -27,10 +27,4 @@ Finding explain_cuda_answer(const CudaAnswer& answer);
 /// Nothing if the driver can run what this toolkit builds.
 std::optional<Finding> judge_driver_age(const GpuStack& gpu, const std::string& toolkit_version);
 
-/// Moves `more` to the end of `findings`.
-void add_findings(Findings& findings, Findings more);
-
-/// Errors, then warnings, then notes; otherwise the order stays.
-void sort_by_severity(Findings& findings);
-
 }  // namespace underpin

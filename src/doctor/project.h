@@ -2,6 +2,7 @@
 
 #include "doctor/checkout.h"
 #include "machine/prerequisites.h"
+#include "machine/submodules.h"
 
 namespace underpin {
 

@@ -1,8 +1,7 @@
 #include "doctor/remedies.h"
 
 #include "base/escape.h"
-#include "knowledge/embedded.h"
-#include "knowledge/libraries.h"
+#include "knowledge/providers.h"
 
 namespace underpin {
 namespace {
@@ -87,13 +86,7 @@ Remedy raise_open_files(std::uint64_t wanted, std::optional<std::uint64_t> hard_
 std::string place_text(const Assignment& place) { return format("{}:{}", place.file, place.line); }
 
 std::string known_package(const std::string& name, const Host& host) {
-  static const TomlTable table = embedded_table("distributions.toml");
-  for (const TomlTable& package : table.tables("package")) {
-    if (matches_any(package.texts("names"), lower_case(name))) {
-      return package.text(host.package_manager == "apt-get" ? "apt" : "dnf");
-    }
-  }
-  return "";
+  return join(known_packages(name, host.package_manager == "apt-get" ? "apt" : "dnf"), " ");
 }
 
 std::string install_command(const Strings& packages, const Host& host) {

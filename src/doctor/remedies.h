@@ -2,7 +2,7 @@
 
 #include "diagnose/finding.h"
 #include "machine/host.h"
-#include "machine/misspelling.h"
+#include "machine/start_up_files.h"
 
 namespace underpin {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "elf/defect.h"
 
 namespace underpin {
@@ -86,6 +87,17 @@ bool VersionTables::defines(const SymbolVersion& version) const {
 
 bool VersionTables::defines(std::string_view name) const {
   return std::ranges::find(defined_, name, &SymbolVersion::name) != defined_.end();
+}
+
+std::string VersionTables::newest_of(const std::string& series) const {
+  std::string newest;
+  for (const SymbolVersion& version : defined_) {
+    if (const std::string name(version.name);
+        series_of(name) == series && version_less(newest, name)) {
+      newest = name;
+    }
+  }
+  return newest;
 }
 
 }  // namespace underpin

@@ -21,6 +21,11 @@ struct SymbolVersion {
   }
 };
 
+/// "GLIBCXX_" for "GLIBCXX_3.4.30".
+inline std::string series_of(std::string_view version) {
+  return std::string(version.substr(0, version.find_last_not_of("0123456789.") + 1));
+}
+
 /// DT_VERNEED and DT_VERDEF. Both number their entries, and DT_VERSYM gives each symbol a number.
 class VersionTables {
  public:
@@ -36,6 +41,9 @@ class VersionTables {
 
   bool defines(const SymbolVersion& version) const;
   bool defines(std::string_view name) const;
+
+  /// The highest that is defined of a series such as "GLIBCXX_"; empty if there is none.
+  std::string newest_of(const std::string& series) const;
 
   /// Nothing for the numbers that mean "no version".
   const SymbolVersion* numbered(std::uint16_t number) const {

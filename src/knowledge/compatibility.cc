@@ -149,11 +149,11 @@ std::vector<DistributionRelease> distribution_releases() {
 
 std::optional<DistributionRelease> distribution_release(std::string_view name) {
   static const Pattern number(R"((\d+(?:\.\d+)*))");
-  const std::string asked = lower_case(name);
+  const std::string asked = lower_case(trim(name));
   const Strings numbers = number.find_all(asked);
   for (const DistributionRelease& known : distribution_releases()) {
     const bool has_name = std::ranges::any_of(known.names, [&](const std::string& one) {
-      return Pattern(format(R"(^\s*{}(?:[^a-z]|linux))", one)).found_in(asked);
+      return matches_any({one + "[!a-z]*", one + "linux*"}, asked);
     });
     const bool has_number =
         !numbers.empty() && ((numbers.front() + ".").starts_with(known.release + ".") ||

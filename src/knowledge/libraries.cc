@@ -90,8 +90,4 @@ bool brings_libraries(const std::string& python_project) {
   return matches_any(patterns, python_project);
 }
 
-bool matches_any(const Strings& patterns, const std::string& text) {
-  return std::ranges::any_of(patterns, [&](const auto& one) { return matches_glob(one, text); });
-}
-
 }  // namespace underpin

@@ -51,6 +51,4 @@ bool is_driver_library(const std::string& soname);
 bool has_more_device_code(const std::string& soname);
 bool brings_libraries(const std::string& python_project);
 
-bool matches_any(const Strings& patterns, const std::string& text);
-
 }  // namespace underpin

@@ -1,7 +1,6 @@
 #include "knowledge/providers.h"
 
 #include "knowledge/embedded.h"
-#include "knowledge/libraries.h"
 #include "knowledge/mpi.h"
 #include "knowledge/upstream.h"
 

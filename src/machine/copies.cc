@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/platform.h"
+#include "machine/conda.h"
 #include "machine/misspelling.h"
 #include "system/distinct_folders.h"
 #include "system/mapped_file.h"
@@ -118,13 +119,7 @@ Paths installation_prefixes(const Environment& environment, const Paths& named_f
     }
   }
   if (const auto home = environment.home()) {
-    int unreadable = 0;
-    const MappedFile conda_list(*home / ".conda/environments.txt", unreadable);
-    for (const std::string_view line : split(conda_list.bytes(), "\r\n")) {
-      if (line.starts_with('/')) {
-        prefixes.emplace_back(line);
-      }
-    }
+    std::ranges::copy(registered_conda_prefixes(*home), std::back_inserter(prefixes));
     add_matches(prefixes, *home,
                 {".local", ".", "[!.]*", "opt/*", ".local/opt/*", "*conda*/envs/*",
                  "*mamba*/envs/*", "*forge*/envs/*", ".local/share/mamba/envs/*", ".venv",

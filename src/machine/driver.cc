@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "loader/loader.h"
+#include "machine/impostors.h"
 #include "system/resources.h"
 
 namespace underpin {
@@ -38,7 +39,7 @@ DriverState observe_driver(const Environment& environment, const fs::path& top) 
     state.library = real_path(found->path);
     state.searched_folder = fs::path(found->path).parent_path();
     state.library_version = driver_version_in(state.library->filename().native());
-    state.is_stub = contains(*state.library, "stubs");
+    state.is_stub = is_link_stub(found->path, *found->file, Root());
   }
   return state;
 }

@@ -3,8 +3,8 @@
 #include "machine/cuda_answer.h"
 #include "machine/driver.h"
 #include "machine/host.h"
-#include "machine/misspelling.h"
 #include "machine/prober.h"
+#include "machine/start_up_files.h"
 
 namespace underpin {
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/pattern.h"
+#include "machine/conda.h"
 #include "machine/toolchain.h"
 #include "python/pyenv.h"
 #include "system/mapped_file.h"
@@ -30,11 +31,8 @@ Paths inventory_folders(const Environment& environment) {
   if (const auto home = environment.home()) {
     add_globbed(folders, environment.get("PYENV_ROOT").value_or(*home / ".pyenv"),
                 "versions/*/bin");
-    const std::string conda_list = read_settings_file(*home / ".conda/environments.txt");
-    for (const std::string_view line : split(conda_list, "\r\n")) {
-      if (line.starts_with('/')) {
-        folders.push_back(fs::path(line) / "bin");
-      }
+    for (const fs::path& prefix : registered_conda_prefixes(*home)) {
+      folders.push_back(prefix / "bin");
     }
   }
   return folders;

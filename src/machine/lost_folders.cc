@@ -1,7 +1,7 @@
 #include "machine/lost_folders.h"
 
 #include "base/pattern.h"
-#include "machine/settings.h"
+#include "machine/misspelling.h"
 #include "system/mapped_file.h"
 
 namespace underpin {
@@ -28,11 +28,9 @@ std::string expand_assigned_value(std::string value, const Environment& known) {
 
 std::vector<LostFolder> find_lost_folders(const Environment& environment,
                                           const std::string& variable) {
-  Paths files = local_scripts();
-  std::ranges::copy(start_up_files(environment), std::back_inserter(files));
   const Paths present = environment.path_list(variable);
   std::vector<LostFolder> lost;
-  for (const fs::path& path : files) {
+  for (const fs::path& path : scripts_in_sight(environment)) {
     int unreadable = 0;
     const MappedFile file(path, unreadable);
     Environment known = environment;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "machine/misspelling.h"
+#include "machine/start_up_files.h"
 
 namespace underpin {
 

@@ -38,21 +38,4 @@ std::optional<NearMiss> find_near_miss(const Environment& environment, std::stri
 
 std::vector<Misspelling> find_misspellings(const Environment& environment, std::string_view meant);
 
-struct Assignment {
-  fs::path file;
-  std::size_t line = 0;
-};
-
-inline constexpr std::size_t largest_start_up_file = 1'000'000;
-
-/// The files that a new shell may read, the user's own first.
-Paths start_up_files(const Environment& environment);
-
-/// The scripts in the current folder, which the user may have sourced.
-Paths local_scripts();
-
-/// Where a shell start-up file, or a script in the current folder, sets `variable`.
-std::optional<Assignment> find_assignment(const Environment& environment,
-                                          const std::string& variable);
-
 }  // namespace underpin

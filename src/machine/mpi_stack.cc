@@ -1,9 +1,9 @@
 #include "machine/mpi_stack.h"
 
-#include "diagnose/mpi_abi.h"
 #include "knowledge/mpi.h"
 #include "machine/cuda_stack.h"
 #include "machine/host.h"
+#include "machine/mpi_abi.h"
 #include "machine/toolchain.h"
 
 namespace underpin {

@@ -1,7 +1,6 @@
 #include "machine/prerequisites.h"
 
-#include "base/pattern.h"
-#include "diagnose/mpi_abi.h"
+#include "machine/mpi_abi.h"
 #include "machine/probe_files.h"
 #include "machine/toolchain.h"
 
@@ -9,8 +8,6 @@ namespace underpin {
 namespace {
 
 using SightKind = Prerequisite::Kind;
-
-constexpr int deepest_submodule = 8;
 
 std::optional<Sighting> sight_program(const std::string& name, const Prober& prober) {
   const auto path = first_on_path(name, prober.environment());
@@ -41,24 +38,6 @@ std::optional<Sighting> sight(SightKind kind, const std::string& name, const Mac
     return Sighting{kind, name, found->path, "", mpi_abi_of(*found->file)};
   }
   return path.empty() ? std::nullopt : std::optional(Sighting{kind, name, path});
-}
-
-void add_absent_submodules(std::vector<AbsentSubmodule>& absent, Paths& entered,
-                           const fs::path& top, const fs::path& below, int depth) {
-  const fs::path folder = real_path(top / below);
-  if (depth == deepest_submodule || contains(entered, folder)) {
-    return;
-  }
-  entered.push_back(folder);
-  for (const fs::path& path : submodule_paths(read_settings_file(folder / ".gitmodules"))) {
-    Strings names = list_folder(folder / path);
-    std::erase(names, ".git");
-    if (names.empty()) {
-      absent.push_back({below / path, is_folder(folder / path)});
-    } else {
-      add_absent_submodules(absent, entered, top, below / path, depth + 1);
-    }
-  }
 }
 
 }  // namespace
@@ -100,25 +79,6 @@ NeedSearch look_for(const std::vector<Prerequisite>& needs, const Machine& machi
   NeedSearch search = python.empty() ? NeedSearch() : ask_python(python, modules, prober);
   std::ranges::copy(sightings, std::back_inserter(search.sightings));
   return search;
-}
-
-Paths submodule_paths(std::string_view text) {
-  static const Pattern entry(R"re((?mi)^[ \t]*path[ \t]*=[ \t]*"?([^"#;\r\n]+))re");
-  Paths paths;
-  for (const std::string& value : entry.find_all(text)) {
-    const fs::path path = fs::path(trim(value)).lexically_normal();
-    if (!path.empty() && path.is_relative() && path != "." && *path.begin() != "..") {
-      paths.push_back(path);
-    }
-  }
-  return paths;
-}
-
-std::vector<AbsentSubmodule> find_absent_submodules(const fs::path& checkout) {
-  std::vector<AbsentSubmodule> absent;
-  Paths entered;
-  add_absent_submodules(absent, entered, checkout, "", 0);
-  return absent;
 }
 
 }  // namespace underpin

@@ -1,6 +1,7 @@
 #include "machine/python.h"
 
 #include "base/pattern.h"
+#include "loader/script.h"
 #include "system/mapped_file.h"
 #include "system/process.h"
 
@@ -22,11 +23,9 @@ std::optional<fs::path> first_python(const Strings& names, const Environment& en
 
 Strings interpreter_words(const fs::path& script) {
   int unreadable = 0;
-  const MappedFile file(script, unreadable);
-  if (!file.bytes().starts_with("#!")) {
-    return {};
-  }
-  const auto found = words(split(file.bytes().substr(2, 256), "\n").front());
+  const auto line = Shebang::parse(MappedFile(script, unreadable).bytes()).value_or(Shebang());
+  const std::string command = format("{} {}", line.interpreter, line.argument);
+  const auto found = words(command);
   return {found.begin(), found.end()};
 }
 

@@ -1,5 +1,7 @@
 #include "machine/runtimes.h"
 
+#include "loader/ld_conf.h"
+#include "machine/conda.h"
 #include "machine/host.h"
 #include "machine/prober.h"
 
@@ -7,13 +9,7 @@ namespace underpin {
 namespace {
 
 std::optional<CxxRuntime> cxx_runtime_at(const fs::path& path) {
-  const ElfFile file(path);
-  std::string newest;
-  for (const SymbolVersion& version : file.versions().defined()) {
-    if (version.name.starts_with("GLIBCXX_3") && version_less(newest, std::string(version.name))) {
-      newest = version.name;
-    }
-  }
+  const std::string newest = ElfFile(path).versions().newest_of("GLIBCXX_");
   return newest.empty() ? std::nullopt : std::optional(CxxRuntime{path, newest});
 }
 
@@ -22,23 +18,8 @@ std::optional<CxxRuntime> cxx_runtime_of(Loader& loader) {
   return found ? cxx_runtime_at(found->path) : std::nullopt;
 }
 
-Paths configured_folders() {
-  Paths files = glob_under("/etc/ld.so.conf.d", "*.conf");
-  files.emplace_back("/etc/ld.so.conf");
-  Paths folders;
-  for (const fs::path& file : files) {
-    const std::string text = read_settings_file(file);
-    for (const std::string_view line : split(text, "\n")) {
-      if (const auto entry = trim(line.substr(0, line.find('#'))); entry.starts_with('/')) {
-        append_once(folders, real_path(entry));
-      }
-    }
-  }
-  return folders;
-}
-
 std::vector<UnseenLibrary> find_unseen(Loader& loader) {
-  const Paths configured = configured_folders();
+  const Paths configured = configured_folders(loader.root());
   Paths folders = configured;
   for (const char* folder : {"/usr/local/lib", "/usr/local/lib64"}) {
     append_once(folders, real_path(folder));
@@ -70,7 +51,7 @@ Runtimes observe_runtimes(Loader& loader, const fs::path& python) {
                     .loaded_cxx = cxx_runtime_of(loader),
                     .unseen = find_unseen(loader)};
   const fs::path prefix = python.parent_path().parent_path();
-  if (!python.empty() && is_folder(prefix / "conda-meta")) {
+  if (!python.empty() && is_conda_prefix(prefix)) {
     runtimes.conda_prefix = prefix;
     runtimes.conda_cxx = cxx_runtime_at(prefix / "lib/libstdc++.so.6");
   }

@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "machine/inventory.h"
+#include "machine/misspelling.h"
 #include "machine/prober.h"
 
 namespace underpin {
@@ -272,21 +273,6 @@ std::vector<FlawedEntry> find_flaws(const Environment& environment, const Script
 }
 
 }  // namespace
-
-std::vector<ShellAssignment> parse_assignments(std::string_view script) {
-  static const Pattern assignment(
-      R"re(^(?:\xEF\xBB\xBF)?[ \t]*(?:export[ \t]+)?(?P<name>[A-Za-z_]\w*)=)re"
-      R"re((?P<value>(?:"[^"]*"|'[^']*'|[^ \t;"'])*))re");
-  std::vector<ShellAssignment> assignments;
-  std::size_t number = 0;
-  for (const std::string_view line : split(script, "\n")) {
-    ++number;
-    if (auto groups = contains(line, '=') ? assignment.match(line) : std::nullopt) {
-      assignments.push_back({number, (*groups)["name"], (*groups)["value"]});
-    }
-  }
-  return assignments;
-}
 
 std::vector<LimitLine> parse_limits(std::string_view text, const fs::path& file) {
   std::vector<LimitLine> lines;

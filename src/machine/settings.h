@@ -1,18 +1,8 @@
 #pragma once
 
-#include "machine/misspelling.h"
+#include "machine/start_up_files.h"
 
 namespace underpin {
-
-/// A line of a shell script that sets a variable.
-struct ShellAssignment {
-  std::size_t line = 0;
-  std::string name;
-  std::string value;  ///< as written, with its quotes
-};
-
-/// Those of the forms NAME=VALUE and export NAME=VALUE.
-std::vector<ShellAssignment> parse_assignments(std::string_view script);
 
 /// A variable that no tool reads, and whose name is nearly that of one which they do.
 struct StrayVariable {

@@ -4,7 +4,6 @@
 #include "base/json.h"
 #include "base/pattern.h"
 #include "base/platform.h"
-#include "knowledge/libraries.h"
 #include "knowledge/providers.h"
 #include "packages/unpack.h"
 #include "system/download.h"

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/platform.h"
-#include "knowledge/libraries.h"
 #include "knowledge/providers.h"
 
 namespace underpin {

@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "elf/elf_file.h"
 #include "knowledge/upstream.h"
+#include "python/wheel.h"
 
 namespace underpin {
 namespace {
@@ -11,19 +12,6 @@ std::string first_in_file(const Pattern& pattern, const fs::path& file) {
   int unreadable = 0;
   const Strings found = pattern.find_all(MappedFile(file, unreadable).bytes());
   return found.empty() ? "" : found.front();
-}
-
-std::string newest_tag(const fs::path& library, const std::string& tag) {
-  const std::string series = tag.substr(0, tag.find_first_of("0123456789"));
-  const ElfFile file(library);
-  std::string newest;
-  for (const SymbolVersion& version : file.versions().defined()) {
-    const std::string name(version.name);
-    if (matches_glob(series + "[0-9]*", name) && version_less(newest, name)) {
-      newest = name;
-    }
-  }
-  return newest;
 }
 
 /// libz.so.1 is a link to libz.so.1.2.13.
@@ -52,7 +40,7 @@ std::string module_version(const Copy& copy, const Need& need) {
     const auto parts = split(stem, "-");
     if (entry.ends_with("-info") && parts.size() > 1 &&
         std::ranges::any_of(projects, [&](const std::string& project) {
-          return lower_case(replace_all(project, "-", "_")) == parts[0];
+          return normal_project_name(project) == normal_project_name(parts[0]);
         })) {
       return std::string(parts[1]);
     }
@@ -66,8 +54,9 @@ std::string version_of_copy(const Copy& copy, const Reading& reading) {
   switch (reading.need.kind) {
     case Need::Kind::library:
     case Need::Kind::link_library:
-      return reading.tag.empty() ? library_version(copy.path())
-                                 : newest_tag(copy.path(), reading.tag);
+      return reading.tag.empty()
+                 ? library_version(copy.path())
+                 : ElfFile(copy.path()).versions().newest_of(series_of(reading.tag));
     case Need::Kind::pkg_config:
       return first_in_file(Pattern(R"((?m)^Version:[ \t]*(\d\S*))"), copy.path());
     case Need::Kind::cmake_package:

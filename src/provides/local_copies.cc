@@ -3,9 +3,10 @@
 #include "base/escape.h"
 #include "base/platform.h"
 #include "diagnose/fitness.h"
-#include "diagnose/mpi_abi.h"
 #include "knowledge/mpi.h"
 #include "loader/loader.h"
+#include "machine/conda.h"
+#include "machine/mpi_abi.h"
 #include "provides/copy_version.h"
 #include "python/site.h"
 
@@ -105,7 +106,7 @@ void describe_place(LocalCopy& local, const Copy& copy, const Places& places) {
     parts.push_back(format("wheel {}", *copy.folder.lexically_relative(*site).begin()));
   }
   for (fs::path above = copy.folder; above.has_relative_path(); above = above.parent_path()) {
-    const bool is_condas = is_folder(above / "conda-meta");
+    const bool is_condas = is_conda_prefix(above);
     if (is_condas || is_file(above / "pyvenv.cfg")) {
       parts.push_back(
           format("{} environment {}", is_condas ? "conda" : "virtual", above.filename()));

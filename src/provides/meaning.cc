@@ -1,15 +1,14 @@
 #include "provides/meaning.h"
 
-#include "diagnose/mpi_abi.h"
+#include "base/version_range.h"
 #include "knowledge/compatibility.h"
 #include "knowledge/mpi.h"
 #include "knowledge/providers.h"
+#include "machine/mpi_abi.h"
 #include "system/files.h"
 
 namespace underpin {
 namespace {
-
-std::string major_of(const std::string& version) { return version.substr(0, version.find('.')); }
 
 void require_readable(const ElfFile& file, const fs::path& path) {
   if (file.open_error() != 0) {

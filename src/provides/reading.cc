@@ -1,7 +1,6 @@
 #include "provides/reading.h"
 
 #include "base/error.h"
-#include "knowledge/libraries.h"
 #include "knowledge/providers.h"
 #include "knowledge/upstream.h"
 

@@ -65,9 +65,7 @@ fs::path cache_of(const Layer& layer, const Project& project) {
 
 SplitCache without_forgotten(const Layer& layer, const fs::path& file) {
   return {file, [&](const std::string& name, std::string_view /*value*/) {
-            return std::ranges::any_of(layer.effects.forgotten, [&](const std::string& pattern) {
-              return matches_glob(pattern, name);
-            });
+            return matches_any(layer.effects.forgotten, name);
           }};
 }
 
@@ -91,11 +89,9 @@ void date_back_stale_files(const Layer& layer, const Project& project) {
     return;
   }
   visit_project(project, [&](const fs::path& file) {
-    for (const std::string& pattern : layer.effects.stale) {
-      if (matches_glob(pattern, file.filename()) && !fs::is_symlink(file)) {
-        std::error_code is_someone_elses;
-        fs::last_write_time(file, long_ago, is_someone_elses);
-      }
+    if (matches_any(layer.effects.stale, file.filename()) && !fs::is_symlink(file)) {
+      std::error_code is_someone_elses;
+      fs::last_write_time(file, long_ago, is_someone_elses);
     }
   });
 }

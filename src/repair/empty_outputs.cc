@@ -11,13 +11,10 @@ constexpr std::size_t most_entries_searched = 50'000;
 /// File times come from a clock that lags by up to a tick.
 constexpr std::chrono::milliseconds clock_tick(10);
 
-constexpr auto names_of_files_meant_to_be_empty = std::to_array<const char*>(
-    {".*", "*stamp*", "*lock", "*.log", "*.err", "*.done", "__init__.py", "py.typed"});
-
 bool is_meant_to_be_empty(const fs::path& file) {
-  return std::ranges::any_of(names_of_files_meant_to_be_empty, [&](const char* pattern) {
-    return matches_glob(pattern, file.filename());
-  });
+  static const Strings names = {".*",    "*stamp*", "*lock",       "*.log",
+                                "*.err", "*.done",  "__init__.py", "py.typed"};
+  return matches_any(names, file.filename());
 }
 
 }  // namespace

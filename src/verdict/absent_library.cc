@@ -1,16 +1,17 @@
 // Why no file was found for a soname: where the loader looked, and what it did not look at.
 
 #include "base/escape.h"
-#include "diagnose/mpi_abi.h"
 #include "diagnose/supply.h"
 #include "knowledge/libraries.h"
 #include "knowledge/mpi.h"
 #include "knowledge/providers.h"
+#include "loader/ld_conf.h"
 #include "loader/search.h"
 #include "machine/copies.h"
+#include "machine/impostors.h"
+#include "machine/mpi_abi.h"
 #include "python/site.h"
 #include "verdict/hosts.h"
-#include "verdict/impostors.h"
 #include "verdict/scene.h"
 
 namespace underpin {
@@ -77,24 +78,6 @@ void describe_passed_over(Finding& finding, const LoadScene& scene, const Missin
 bool holds_folder(const Strings& folders, const fs::path& folder, const Root& root) {
   const fs::path real = root.real_path(folder);
   return std::ranges::any_of(folders, [&](const auto& one) { return root.real_path(one) == real; });
-}
-
-/// What ldconfig is told to put into the cache.
-Strings configured_folders(const Root& root) {
-  constexpr std::uint64_t most_bytes = 1'000'000;
-  std::string text = root.read("/etc/ld.so.conf", most_bytes).value_or("");
-  for (const std::string& name : root.list_folder("/etc/ld.so.conf.d")) {
-    if (name.ends_with(".conf")) {
-      text += '\n' + root.read("/etc/ld.so.conf.d/" + name, most_bytes).value_or("");
-    }
-  }
-  Strings folders;
-  for (const std::string_view line : split(text, "\n")) {
-    if (trim(line).starts_with('/')) {
-      folders.emplace_back(trim(line.substr(0, line.find('#'))));
-    }
-  }
-  return folders;
 }
 
 /// A search path of the process that names `folder` and has no say in this search.

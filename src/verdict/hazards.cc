@@ -1,6 +1,6 @@
 #include "verdict/hazards.h"
 
-#include "verdict/impostors.h"
+#include "machine/impostors.h"
 
 namespace underpin {
 namespace {

@@ -41,14 +41,6 @@ Finding explain_problem(const LoadScene& scene, const Problem& problem,
 
 }  // namespace
 
-Findings judge_process(const Process& process, Loader& loader) {
-  FindingLedger ledger;
-  ProcessJudge judge(loader, ledger);
-  judge.judge_problems(process, {});
-  judge.judge_hazards(process, "");
-  return ledger.findings();
-}
-
 void ProcessJudge::judge_problems(const Process& process, const Brief& brief) {
   for (const bool fatal : {true, false}) {
     std::set<std::string> keys;

@@ -7,11 +7,9 @@
 
 namespace underpin {
 
-/// What is wrong with a process that `loader` made, the cause that the real loader would report
-/// first. Errors stop it from loading; warnings are about what loads and then does harm.
-Findings judge_process(const Process& process, Loader& loader);
-
-/// The same for many processes, whose findings are grouped by cause.
+/// Finds what is wrong with processes that a loader made, and groups it by cause, with the one
+/// first that the real loader would report. Errors stop a process from loading; warnings are about
+/// what loads and then does harm.
 class ProcessJudge {
  public:
   /// What is known of a process from outside it.

@@ -34,7 +34,7 @@ Findings FindingLedger::findings() const {
       all.back().observe("the same holds for " + join_first(others, most_targets_named));
     }
   }
-  std::ranges::stable_sort(all, {}, &Finding::severity);
+  sort_by_severity(all);
   return all;
 }
 

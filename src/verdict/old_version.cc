@@ -10,11 +10,6 @@ namespace {
 
 constexpr std::size_t most_copies_compared = 4;
 
-/// "GLIBCXX_" for "GLIBCXX_3.4.30".
-std::string series_of(std::string_view version) {
-  return std::string(version.substr(0, version.find_last_not_of("0123456789.") + 1));
-}
-
 /// The release that a version came with, such as "GCC 12.1.0"; empty if that is not known.
 std::string release_of(const std::string& version) {
   const std::string series = series_of(version);
@@ -32,18 +27,6 @@ std::string release_of(const std::string& version) {
 std::string with_release(const std::string& version) {
   const std::string release = release_of(version);
   return release.empty() ? version : format("{} ({})", version, release);
-}
-
-/// The highest version of a series that the file defines; empty if it has none.
-std::string newest_in(const ElfFile& file, const std::string& series) {
-  std::string newest;
-  for (const SymbolVersion& version : file.versions().defined()) {
-    if (const std::string name(version.name);
-        series_of(name) == series && version_less(newest, name)) {
-      newest = name;
-    }
-  }
-  return newest;
 }
 
 Strings other_versions_missing(const Process& process, const MissingVersion& first) {
@@ -69,7 +52,7 @@ void describe_winner(Finding& finding, const LoadScene& scene, ObjectId user, Ob
     finding.observe(format("it was loaded first, for {}, and one copy serves the whole process",
                            scene.name_of(*winner.loaded_by)));
   }
-  const std::string newest = newest_in(*winner.file, series_of(finding.subject));
+  const std::string newest = winner.file->versions().newest_of(series_of(finding.subject));
   if (!newest.empty()) {
     finding.observe("its newest is " + with_release(newest));
   }

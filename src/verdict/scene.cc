@@ -1,9 +1,9 @@
 #include "verdict/scene.h"
 
 #include "base/escape.h"
-#include "diagnose/mpi_abi.h"
 #include "knowledge/mpi.h"
-#include "verdict/impostors.h"
+#include "machine/impostors.h"
+#include "machine/mpi_abi.h"
 
 namespace underpin {
 namespace {

@@ -1,4 +1,4 @@
-#include "verdict/impostors.h"
+#include "machine/impostors.h"
 
 #include "knowledge/libraries.h"
 #include "machine/copies.h"

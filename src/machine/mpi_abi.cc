@@ -1,4 +1,4 @@
-#include "diagnose/mpi_abi.h"
+#include "machine/mpi_abi.h"
 
 #include "knowledge/mpi.h"
 
