@@ -28,5 +28,5 @@ if(UNDERPIN_STATIC)
                         -Wl,--start-group ${libraries} -Wl,--end-group Threads::Threads)
 else()
   target_link_libraries(underpin_dependencies INTERFACE
-                        ${RE2_LIBRARIES} archive nettle zstd lz4 z Threads::Threads)
+                        ${RE2_LIBRARIES} archive nettle Threads::Threads)
 endif()

@@ -30,8 +30,7 @@ int run_main(const Strings& arguments) {
   } catch (const Interrupted& interruption) {
     die_of(interruption.signal);
   } catch (const std::exception& failure) {
-    Console(Stream::error, context.environment)
-        .line({{"underpin", Style::error}, ": ", failure.what()});
+    Console(Stream::error, context.environment).refusal(failure.what());
     if (context.json) {
       print_json({}, {{"error", failure.what()}});
     }

@@ -13,10 +13,6 @@
 namespace underpin {
 namespace {
 
-Severity severity_of_loss(const Pin& pin) {
-  return pin.has_other_urls ? Severity::warning : Severity::error;
-}
-
 bool is_named_as_archive(const std::string& url) {
   const std::string name = Url(url).file_name();
   return contains_text(name, ".tar") || name.ends_with(".tgz") || name.ends_with(".zip");

@@ -8,6 +8,11 @@ namespace underpin {
 /// Quotes `text` at a place, with the condition under which it counts.
 Evidence evidence_at(const Place& place, const std::string& text, const Guard& guard);
 
+/// A fault that breaks one address does not break a build that has others.
+inline Severity severity_of_loss(const Pin& pin) {
+  return pin.has_other_urls ? Severity::warning : Severity::error;
+}
+
 /// Collects findings. The branches of one command share a finding for each cause.
 class PinFindings {
  public:

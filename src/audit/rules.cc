@@ -35,9 +35,6 @@ class PinJudge {
  private:
   void report(const PinFindings::Fault& fault) { findings_.report(pin_, fault); }
 
-  /// A fault that breaks one address does not break a build that has others.
-  Severity broken() const { return pin_.has_other_urls ? Severity::warning : Severity::error; }
-
   void check_resolved() {
     static const Pattern reference(R"((\$(?:ENV)?\{[^{}]*\}))");
     Strings unknown;
@@ -65,8 +62,8 @@ class PinJudge {
           pin_.bootstrap.empty() ? " with its hash" : " with its hash, and drop the autogen step";
     }
     report({fault->is_snapshot ? Cause::archive_not_bootstrapped : Cause::known_bad_pin,
-            fault->breaks || lacks_configure ? broken() : Severity::warning, fault->problem,
-            "known from " + fault->source, remedy});
+            fault->breaks || lacks_configure ? severity_of_loss(pin_) : Severity::warning,
+            fault->problem, "known from " + fault->source, remedy});
     return true;
   }
 

@@ -67,4 +67,7 @@ class Json {
   std::shared_ptr<const Value> value_;
 };
 
+/// null for no text.
+inline Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 }  // namespace underpin

@@ -99,6 +99,17 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
   return result;
 }
 
+void TomlTable::require_format(std::int64_t version) const {
+  if (!has("format")) {
+    throw error("format",
+                format("this underpin reads a file that starts with `format = {}`", version));
+  }
+  if (const std::int64_t found = integer("format"); found != version) {
+    throw error("format", format("this underpin reads format {}, not {}{}", version, found,
+                                 found > version ? "; use a newer release" : ""));
+  }
+}
+
 void TomlTable::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const auto& [key, value] : *node_->table) {
     if (!contains(keys, key.str())) {

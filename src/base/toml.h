@@ -45,6 +45,9 @@ class TomlTable {
     return values;
   }
 
+  /// Refuses a document whose `format` is not `version`.
+  void require_format(std::int64_t version) const;
+
   /// Refuses any other key, which would be a misspelling that is silently ignored.
   void allow_only(std::initializer_list<std::string_view> keys) const;
 

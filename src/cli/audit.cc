@@ -56,8 +56,7 @@ class AuditCommand : public Command {
       return audit_project(files, nullptr);
     }
     const SignalGuard guard;
-    OnlineChecks checks(context.environment,
-                        [&](const std::string& text) { messages.line({{text, Style::faint}}); });
+    OnlineChecks checks(context.environment, messages.progress());
     return audit_project(files, &checks);
   }
 

@@ -14,10 +14,7 @@ void require_approval(const Layers& layers, const Project& project, const Contex
     return;
   }
   const Console console(Stream::error, context.environment);
-  console.line({format("{} has repairs that you did not make here:", project.repairs_file())});
-  for (const Layer& layer : foreign) {
-    print_layer_effects(console, layer);
-  }
+  print_foreign_layers(console, project.repairs_file(), foreign);
   if (!trust &&
       !(console.can_ask() && console.confirm("they can make a command load any code; use them?"))) {
     throw Error(
@@ -47,12 +44,7 @@ Layers usable_layers(const Project& project, const Context& context, bool trust)
     if (is_available(layer, context.environment)) {
       return false;
     }
-    Console(Stream::error, context.environment)
-        .line(
-            {{"warning", Style::warning},
-             format(": repair {} for {} is left out, because its packages are not in your cache; "
-                    "fetch them with `underpin fix --replay`, or remove it with `underpin undo {}`",
-                    layer.id, layer.subject, layer.id)});
+    print_left_out(Console(Stream::error, context.environment), layer);
     return true;
   });
   return layers;

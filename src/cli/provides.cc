@@ -34,9 +34,8 @@ class ProvidesCommand : public Command {
       throw Error("give one name; see `underpin provides --help`");
     }
     const Console messages(Stream::error, context.environment);
-    const ProvidesAnswer answer =
-        ask_provides({names_.front(), kind_, user_, freshness()}, context.environment,
-                     [&](const std::string& step) { messages.line({{step, Style::faint}}); });
+    const ProvidesAnswer answer = ask_provides({names_.front(), kind_, user_, freshness()},
+                                               context.environment, messages.progress());
     if (context.json) {
       print_json({}, provision_json(answer));
     } else {

@@ -61,7 +61,7 @@ class SnapshotCommand : public Command {
       print_json(snapshot.findings(), more);
     }
     for (const std::string& refusal : snapshot.refusals) {
-      messages.line({{"underpin", Style::error}, ": ", refusal});
+      messages.refusal(refusal);
     }
     return snapshot.refusals.empty() ? exit_ok : exit_bad_input;
   }

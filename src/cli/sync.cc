@@ -78,7 +78,7 @@ class SyncCommand : public Command {
     options.archive_folders.insert(options.archive_folders.begin(), archives_.begin(),
                                    archives_.end());
     options.jobs = jobs_ == 0 ? options.jobs : static_cast<unsigned>(jobs_);
-    options.progress = [&](const std::string& text) { messages.line({{text, Style::faint}}); };
+    options.progress = messages.progress();
     return options;
   }
 

@@ -39,18 +39,8 @@ class UndoCommand : public Command {
       print_json({}, {{"removed", Json::array(removed, layer_json)}});
       return exit_ok;
     }
-    const Console console(Stream::output, context.environment);
-    for (const Layer& layer : removed) {
-      console.line({{"removed", Style::success}, " ", layer.id, ": ", layer.summary});
-    }
-    if (removed.empty()) {
-      console.line({"this project has no repairs to remove"});
-    }
-    if (const Strings left = variables_with(removed, project, context.environment); !left.empty()) {
-      console.line({{"note", Style::note},
-                    format(": this shell still has what was removed in {}; start a new one",
-                           join(left, ", "))});
-    }
+    print_removal(Console(Stream::output, context.environment), removed,
+                  variables_with(removed, project, context.environment));
     return exit_ok;
   }
 

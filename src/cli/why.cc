@@ -40,7 +40,7 @@ class WhyCommand : public Command {
       print_answer(Console(Stream::output, context.environment), answer);
     }
     for (const std::string& refusal : answer.refusals) {
-      Console(Stream::error, context.environment).line({{"underpin", Style::error}, ": ", refusal});
+      Console(Stream::error, context.environment).refusal(refusal);
     }
     if (!refusals.empty()) {
       return exit_bad_input;

@@ -22,4 +22,7 @@ struct ClusterSurvey {
 /// Runs the command on every node that can be reached. The prober's limit is that of one node.
 ClusterSurvey survey_cluster(const SurveyRequest& request, Engine& engine, const Prober& prober);
 
+/// Each distinct finding once, with the nodes that have it as its first evidence.
+Findings survey_findings(const ClusterSurvey& survey);
+
 }  // namespace underpin

@@ -105,7 +105,7 @@ class Treater {
       return true;
     }
     if (!store_in_use_) {
-      store_in_use_.emplace(Store(prober_.environment()).mark_in_use());
+      store_in_use_ = Store(prober_.environment()).mark_in_use();
     }
     const Layer layer = plan.carry_out();
     Environment changed = with_layers(environment_, {layer}, request_.project.root());
@@ -132,7 +132,7 @@ class Treater {
   Environment environment_;
   Checkup checkup_;
   std::optional<FixOutcome> refusal_;
-  std::optional<FileLock> store_in_use_;
+  std::unique_ptr<InUseMark> store_in_use_;
   FixResult result_;
 };
 

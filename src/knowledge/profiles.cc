@@ -104,9 +104,7 @@ Prerequisite read_prerequisite(const TomlTable& table) {
 
 Profile parse_profile(std::string_view text, std::string_view file_name) {
   const TomlTable table = TomlTable::parse(text, file_name);
-  if (table.integer("format") != profile_format) {
-    throw table.error("format", format("this underpin reads format {} alone", profile_format));
-  }
+  table.require_format(profile_format);
   table.allow_only({"format", "name", "aliases", "version", "current", "title", "source", "markers",
                     "open_files", "disk_gb", "memory_per_job_gb", "build", "notes", "need"});
   Profile profile{.name = table.text("name"),

@@ -208,9 +208,7 @@ Signatures load_signatures(const Environment& environment) {
   Signatures all;
   for (const fs::path& path : folder ? glob_under(*folder, "signatures/*.toml") : Paths()) {
     const TomlTable file = TomlTable::parse(read_file(path, largest_site_file), path.native());
-    if (file.integer("format") != site_signature_format) {
-      throw file.error("format", format("this underpin reads format {}", site_signature_format));
-    }
+    file.require_format(site_signature_format);
     file.allow_only({"format", "phrase", "signature"});
     read_signatures(file, phrases, Checking::now, all);
   }

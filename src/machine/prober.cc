@@ -3,6 +3,7 @@
 #include "machine/probe_files.h"
 #include "system/hash.h"
 #include "system/mapped_file.h"
+#include "system/memory_program.h"
 #include "system/resources.h"
 
 namespace underpin {

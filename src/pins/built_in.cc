@@ -32,9 +32,7 @@ std::vector<KnownRecipe> recipes_for_repairs(const Environment& environment) {
   std::vector<KnownRecipe> all;
   for (const fs::path& path : folder ? glob_under(*folder, "recipes/*.toml") : Paths()) {
     const TomlTable file = TomlTable::parse(read_file(path, largest_site_file), path.native());
-    if (file.integer("format") != site_recipe_format) {
-      throw file.error("format", format("this underpin reads format {}", site_recipe_format));
-    }
+    file.require_format(site_recipe_format);
     file.allow_only({"format", "recipe"});
     std::ranges::move(recipes_in(file, path.parent_path()), std::back_inserter(all));
   }

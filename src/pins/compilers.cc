@@ -49,10 +49,7 @@ std::optional<IdentifiedCompiler> identify_compiler(std::string_view command,
                   [&](const std::string& word) { compiler.identity += ' ' + word; });
     return compiler;
   }
-  const fs::path kept =
-      cache / sha256(format("{} {} {}", fs::file_size(file),
-                            fs::last_write_time(file).time_since_epoch().count(), file))
-                  .substr(0, 24);
+  const fs::path kept = cache / short_hash_of_file(file);
   if (is_file(kept)) {
     compiler.identity = MappedFile(kept).bytes();
   } else {

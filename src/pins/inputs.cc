@@ -21,7 +21,7 @@ BuildInputs BuildInputs::parse(std::string_view text) {
   return inputs;
 }
 
-std::string BuildInputs::key() const { return sha256(text()).substr(0, 24); }
+std::string BuildInputs::key() const { return short_hash(text()); }
 
 Strings BuildInputs::changes_since(const BuildInputs& before) const {
   Strings changes;

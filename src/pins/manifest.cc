@@ -75,10 +75,7 @@ fs::path manifest_around(const fs::path& start) {
 
 Manifest Manifest::parse(std::string_view text, const fs::path& file) {
   const TomlTable top = TomlTable::parse(text, short_path(file).native());
-  if (!top.has("format") || top.integer("format") != manifest_format) {
-    throw top.error("format", format("this underpin reads a file that starts with `format = {}`",
-                                     manifest_format));
-  }
+  top.require_format(manifest_format);
   top.allow_only({"format", "namespace", "dependency"});
   Manifest manifest{file, top.text_or("namespace", "underpin"), {}};
   const auto is_allowed = [](unsigned char c) {

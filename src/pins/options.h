@@ -1,8 +1,7 @@
 #pragma once
 
-#include <functional>
-
 #include "base/error.h"
+#include "base/progress.h"
 #include "diagnose/finding.h"
 #include "system/environment.h"
 
@@ -18,7 +17,7 @@ struct SyncOptions {
   unsigned jobs;
   /// The user's own command, for advice that says to run it again.
   Strings command = {"underpin", "sync"};
-  std::function<void(const std::string&)> progress = [](const std::string&) {};
+  Progress progress = [](const std::string&) {};
 };
 
 /// A dependency could not be fetched or built, for the cause in the first of its findings.

@@ -1,7 +1,5 @@
 #include "pins/pin_store.h"
 
-#include <random>
-
 #include "base/toml.h"
 #include "system/hash.h"
 
@@ -98,18 +96,6 @@ Paths PinStore::sources_of(const fs::path& prefix) const {
   return archives;
 }
 
-FileLock PinStore::mark_in_use() const {
-  return FileLock(root_ / "in-use" / format("{:x}", std::random_device()()));
-}
-
-void PinStore::require_idle() const {
-  for (const fs::path& mark : glob_under(root_, "in-use/*")) {
-    const FileLock left_over(
-        mark, [] { throw Error("a sync is using the store; try again when it has ended"); });
-    fs::remove(mark);
-  }
-}
-
 void PinStore::remove(const Paths& unused) const {
   for (const fs::path& path : unused) {
     const FileLock held(lock(path.filename()));
@@ -123,7 +109,7 @@ void PinStore::remove(const Paths& unused) const {
 }
 
 fs::path PinStore::record_of(const fs::path& holder) const {
-  return root_ / "holders" / sha256(holder.native()).substr(0, 24);
+  return root_ / "holders" / short_hash(holder.native());
 }
 
 }  // namespace underpin

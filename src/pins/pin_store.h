@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "pins/inputs.h"
@@ -54,10 +55,10 @@ class PinStore {
   Paths sources_of(const fs::path& prefix) const;
 
   /// Held by a sync that has entries to add, which no holder has yet.
-  FileLock mark_in_use() const;
+  std::unique_ptr<InUseMark> mark_in_use() const { return std::make_unique<InUseMark>(root_); }
 
   /// An Error while a sync has the store in use.
-  void require_idle() const;
+  void require_idle() const { InUseMark::require_none(root_, "a sync"); }
 
   /// Takes some of `contents()`.
   void remove(const Paths& unused) const;

@@ -33,8 +33,6 @@ struct Toolchain {
   BuildInputs inputs;
 };
 
-std::string short_hash(std::string_view bytes) { return sha256(bytes).substr(0, 24); }
-
 /// A home folder, and so the store, may be shared by machines with different C libraries.
 std::string system_name() {
   std::string name(host_triplet);

@@ -132,12 +132,7 @@ Recipe read_recipe(const TomlTable& table, const fs::path& folder, Recipe base) 
   recipe.version = checked_word(table, "version", table.text("version"));
   recipe.folder = checked_inner_path(table, "folder", table.text_or("folder", recipe.folder));
   if (table.has("build")) {
-    const std::optional<BuildSystem> build = build_system_names.parse(table.text("build"));
-    if (!build) {
-      throw table.error("build",
-                        "autotools, cmake, meson, make, openssl or header-only is expected");
-    }
-    recipe.build = *build;
+    recipe.build = table.choice("build", build_system_names);
   }
   if (table.has("mirrors")) {
     recipe.mirrors.clear();

@@ -28,7 +28,7 @@ Finding library_not_installed(const SyncedPin& pin, const std::string& library) 
 /// A shared library is taken before a static one, as the linker would.
 fs::path find_library(const SyncedPin& pin, const std::string& library) {
   const Strings names = link_name_of(library) == library
-                            ? Strings{format("lib{}.so", library), format("lib{}.a", library)}
+                            ? Need{Need::Kind::link_library, library}.file_names()
                             : Strings{library};
   for (const std::string& name : names) {
     for (const char* folder : {"lib", "lib64"}) {
@@ -91,10 +91,8 @@ SyncResult sync_pins(const Recipes& recipes, const fs::path& holder, SyncGoal go
   if (goal == SyncGoal::plan) {
     return result;
   }
-  std::optional<FileLock> in_use;
-  if (std::ranges::count(result.pins, PinState::absent, &SyncedPin::state) > 0) {
-    in_use.emplace(store.mark_in_use());
-  }
+  const bool has_work = std::ranges::count(result.pins, PinState::absent, &SyncedPin::state) > 0;
+  const auto in_use = has_work ? store.mark_in_use() : nullptr;
   Paths archives(plan.size());
   for_each_pin(result, [&](std::size_t i) {
     if (result.pins[i].state == PinState::absent) {
@@ -119,9 +117,6 @@ SyncResult sync_pins(const Recipes& recipes, const fs::path& holder, SyncGoal go
   });
   if (!holder.empty()) {
     hold_entries(plan, holder, store);
-  }
-  if (in_use) {
-    remove_tree(in_use->path());
   }
   return result;
 }

@@ -157,7 +157,7 @@ bool Fixer::check_can_fail() {
 
 bool Fixer::try_plan(const Plan& plan, const Finding& root) {
   if (!store_in_use_) {
-    store_in_use_.emplace(Store(user_environment_).mark_in_use());
+    store_in_use_ = Store(user_environment_).mark_in_use();
   }
   const Layer layer = plan.carry_out();
   if (!tried_.insert(layer.id).second) {

@@ -116,7 +116,7 @@ class Fixer {
   fs::file_time_type latest_start_;
   std::set<std::string> tried_;  ///< the ids of layers
   bool has_check_failed_ = false;
-  std::optional<FileLock> store_in_use_;
+  std::unique_ptr<InUseMark> store_in_use_;
   FixResult result_;
 };
 

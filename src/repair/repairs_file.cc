@@ -120,10 +120,7 @@ std::string serialise_package(const Package& package) {
 
 Layers parse_repairs(std::string_view text, std::string_view file_name) {
   const TomlTable file = TomlTable::parse(text, file_name);
-  if (const std::int64_t version = file.integer("format"); version != repairs_format) {
-    throw file.error("format", format("this underpin reads format {}, not {}; use a newer release",
-                                      repairs_format, version));
-  }
+  file.require_format(repairs_format);
   file.allow_only({"format", "layer"});
   Layers layers;
   std::ranges::transform(file.tables("layer"), std::back_inserter(layers), read_layer);

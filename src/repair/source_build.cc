@@ -59,7 +59,7 @@ void build_release(const Recipe& recipe, const Environment& environment, const P
   if (store.has({package_of(recipe)})) {
     return;
   }
-  const FileLock in_use = store.mark_in_use();
+  const auto in_use = store.mark_in_use();
   SyncOptions options(environment);
   options.progress = progress;
   const SyncResult result = sync_pins({recipe}, "", SyncGoal::build, options);

@@ -1,7 +1,5 @@
 #include "repair/store.h"
 
-#include <random>
-
 #include "elf/search_path_edit.h"
 #include "packages/download_meter.h"
 #include "system/hash.h"
@@ -9,9 +7,6 @@
 
 namespace underpin {
 namespace {
-
-/// 96 bits are plenty, and conda packages leave a prefix only 255 characters.
-std::string entry_name(std::string_view description) { return sha256(description).substr(0, 24); }
 
 /// Lets `fill` build an entry in a folder under `work`, and renames that to `entry`.
 void make_entry(const fs::path& entry, const fs::path& work,
@@ -66,7 +61,7 @@ fs::path Store::prefix_of(const Packages& packages) const {
   Strings hashes;
   std::ranges::transform(packages, std::back_inserter(hashes), &Package::sha256);
   std::ranges::sort(hashes);
-  return root_ / "packages" / entry_name(join(hashes, "\n"));
+  return root_ / "packages" / short_hash(join(hashes, "\n"));
 }
 
 void Store::add(const Packages& packages, PackageSource& source, const Progress& progress) const {
@@ -107,7 +102,7 @@ fs::path Store::view(const fs::path& folder, const Strings& names, const Strings
     targets[name] = target_for_view(folder / names[i]);
     description += name + '\0' + targets[name].native() + '\0';
   }
-  fs::path entry = root_ / "views" / entry_name(description);
+  fs::path entry = root_ / "views" / short_hash(description);
   make_entry(entry, entry.parent_path(), [&](const fs::path& draft) {
     for (const auto& [name, target] : targets) {
       fs::create_symlink(target, draft / name);
@@ -121,7 +116,7 @@ fs::path Store::folder_of(const Launchers& launchers) const {
   for (const auto& [name, script] : launchers) {
     description += format("{}\n{}", name, script);
   }
-  fs::path entry = root_ / "launchers" / entry_name(description);
+  fs::path entry = root_ / "launchers" / short_hash(description);
   make_entry(entry, entry.parent_path(), [&](const fs::path& draft) {
     for (const auto& [name, script] : launchers) {
       write_file(draft / name, script);
@@ -129,11 +124,6 @@ fs::path Store::folder_of(const Launchers& launchers) const {
     }
   });
   return entry;
-}
-
-FileLock Store::mark_in_use() const {
-  // Hosts that share the store over NFS also share process ids.
-  return FileLock(root_ / "in-use" / format("{:x}", std::random_device()()));
 }
 
 Paths Store::entries() const {
@@ -146,15 +136,11 @@ Paths Store::entries() const {
 
 void Store::remove(const Paths& unused, const Progress& progress) const {
   const FileLock held = lock(progress);
-  for (const fs::path& mark : glob_under(root_, "in-use/*")) {
-    const FileLock left_over(
-        mark, [] { throw Error("a fix is using the store; try again when it has ended"); });
-    fs::remove(mark);
-  }
+  InUseMark::require_none(root_, "a fix");
   const TemporaryFolder bin(root_ / "work");
   for (const fs::path& entry : unused) {
     // Renamed first, so that no half of an entry is left under its name.
-    fs::rename(entry, bin.path() / entry_name(entry.native()));
+    fs::rename(entry, bin.path() / short_hash(entry.native()));
   }
 }
 
@@ -164,10 +150,7 @@ fs::path Store::target_for_view(const fs::path& file) const {
   if (library.is_program() || !needs_fixed_origin(library)) {
     return file;
   }
-  const fs::path entry =
-      root_ / "copies" /
-      entry_name(format("{} {} {}", fs::file_size(file),
-                        fs::last_write_time(file).time_since_epoch().count(), file));
+  const fs::path entry = root_ / "copies" / short_hash_of_file(file);
   make_entry(entry, entry.parent_path(), [&](const fs::path& draft) {
     write_file(draft / file.filename(), with_fixed_origin(library, file.parent_path()));
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "packages/package.h"
@@ -38,7 +39,7 @@ class Store {
   fs::path folder_of(const Launchers& launchers) const;
 
   /// Held by a fix while it tries entries that no project has recorded yet.
-  FileLock mark_in_use() const;
+  std::unique_ptr<InUseMark> mark_in_use() const { return std::make_unique<InUseMark>(root_); }
 
   Paths entries() const;
 

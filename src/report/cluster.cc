@@ -98,31 +98,6 @@ void print_census(const Console& console, const CensusResult& census, bool all) 
 
 }  // namespace
 
-Findings survey_findings(const ClusterSurvey& survey) {
-  Findings findings;
-  std::vector<Strings> nodes;
-  std::map<std::string, std::size_t> index_of;
-  for (const NodeGroup& group : survey.census.groups) {
-    for (const Finding& finding : group.report.findings) {
-      const auto [entry, is_new] = index_of.try_emplace(finding.summary, findings.size());
-      if (is_new) {
-        findings.push_back(finding);
-        nodes.emplace_back();
-      }
-      std::ranges::copy(group.nodes, std::back_inserter(nodes[entry->second]));
-    }
-  }
-  for (std::size_t index = 0; index < findings.size(); ++index) {
-    auto& evidence = findings[index].evidence;
-    evidence.insert(evidence.begin(), {"on " + fold_nodes(nodes[index])});
-  }
-  if (survey.mpi_job) {
-    add_findings(findings, survey.mpi_job->findings);
-  }
-  sort_by_severity(findings);
-  return findings;
-}
-
 void print_survey(const Console& console, const ClusterSurvey& survey, bool all) {
   const CensusResult& census = survey.census;
   print_census(console, census, all);

@@ -10,9 +10,6 @@ namespace underpin {
 /// long lists are cut short.
 void print_survey(const Console& console, const ClusterSurvey& survey, bool all);
 
-/// Each distinct finding once, with the nodes that have it as its first evidence.
-Findings survey_findings(const ClusterSurvey& survey);
-
 std::vector<Json::Member> survey_json(const ClusterSurvey& survey);
 
 }  // namespace underpin

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/progress.h"
 #include "system/environment.h"
 #include "system/terminal.h"
 
@@ -29,6 +30,14 @@ class Console {
 
   void line(std::initializer_list<Span> spans) const;
   void blank_line() const { line({}); }
+
+  /// Says why underpin itself cannot go on.
+  void refusal(std::string_view reason) const { line({{"underpin", Style::error}, ": ", reason}); }
+
+  /// Shows each step as a faint line.
+  Progress progress() const {
+    return [console = *this](const std::string& step) { console.line({{step, Style::faint}}); };
+  }
 
   /// Whether someone is there to answer.
   bool can_ask() const;

@@ -181,8 +181,6 @@ Json capacity_json(const Capacity& capacity) {
 
 }  // namespace
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 void print_row(const Console& console, std::string_view label, const std::string& text) {
   if (!text.empty()) {
     console.line({{format("{:<11} ", label), Style::bold}, text});

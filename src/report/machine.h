@@ -19,7 +19,4 @@ void print_checkup(const Console& console, const Findings& findings, std::string
 Json machine_json(const Machine& machine);
 Json gpu_json(const GpuDevice& gpu);
 
-/// null for no text.
-Json text_or_null(const std::string& text);
-
 }  // namespace underpin

@@ -69,4 +69,33 @@ Json command_json(const Strings& command, const Ending& ending) {
       {{"arguments", Json::array(command, std::identity())}, {"status", ending.status()}});
 }
 
+void print_foreign_layers(const Console& console, const fs::path& file, const Layers& layers) {
+  console.line({format("{} has repairs that you did not make here:", file)});
+  for (const Layer& layer : layers) {
+    print_layer_effects(console, layer);
+  }
+}
+
+void print_left_out(const Console& console, const Layer& layer) {
+  console.line(
+      {{"warning", Style::warning},
+       format(": repair {} for {} is left out, because its packages are not in your cache; "
+              "fetch them with `underpin fix --replay`, or remove it with `underpin undo {}`",
+              layer.id, layer.subject, layer.id)});
+}
+
+void print_removal(const Console& console, const Layers& removed, const Strings& lingering) {
+  for (const Layer& layer : removed) {
+    console.line({{"removed", Style::success}, " ", layer.id, ": ", layer.summary});
+  }
+  if (removed.empty()) {
+    console.line({"this project has no repairs to remove"});
+  }
+  if (!lingering.empty()) {
+    console.line({{"note", Style::note},
+                  format(": this shell still has what was removed in {}; start a new one",
+                         join(lingering, ", "))});
+  }
+}
+
 }  // namespace underpin

@@ -12,6 +12,14 @@ namespace underpin {
 /// Everything that the layer would do, for a user who is to approve it.
 void print_layer_effects(const Console& console, const Layer& layer);
 
+void print_foreign_layers(const Console& console, const fs::path& file, const Layers& layers);
+
+/// For a layer whose packages are not in the store.
+void print_left_out(const Console& console, const Layer& layer);
+
+/// `lingering` are the variables of this shell that still have what was removed.
+void print_removal(const Console& console, const Layers& removed, const Strings& lingering);
+
 void print_replay(const Console& console, const Layers& layers, const Strings& obstacles);
 
 Json layer_json(const Layer& layer);

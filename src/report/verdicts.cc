@@ -108,8 +108,6 @@ void print_collection(const Console& console, const TargetVerdict& verdict, bool
   }
 }
 
-Json optional_text(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 void add_device_code(std::vector<Json::Member>& members, const DeviceCodes& code) {
   std::vector<Json> sass;
   std::vector<Json> ptx;
@@ -163,7 +161,7 @@ Json verdict_json(const TargetVerdict& verdict) {
       {"path", verdict.path},
       {"kind", target_kinds.of(verdict.kind)},
       {"loads", verdict.loads},
-      {"host", optional_text(verdict.host)},
+      {"host", text_or_null(verdict.host)},
       {"opened_first", Json::array(verdict.opened_first, std::identity())},
       {"libraries", Json::array(verdict.libraries, convert)}};
   add_device_code(members, verdict.device_code);

@@ -34,7 +34,7 @@ class Environment {
   /// which would mean the current directory.
   void append_path(const std::string& name, const fs::path& folder);
 
-  /// The same at the start of the list.
+  /// Puts `folder` at the start of the list, even if it is further down already.
   void prepend_path(const std::string& name, const fs::path& folder);
 
   /// A program that is started with this environment gets raised_limit() as its soft limit.

@@ -1,6 +1,7 @@
 #include "system/files.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -177,6 +178,39 @@ TemporaryFolder::TemporaryFolder(const fs::path& parent) {
     throw os_error("create a folder in", parent);
   }
   path_ = name;
+}
+
+std::string file_stamp(const fs::path& path) {
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0) {
+    return format("{} absent\n", path);
+  }
+  return format("{} {} {} {}.{}\n", path, file.st_ino, file.st_size, file.st_ctim.tv_sec,
+                file.st_ctim.tv_nsec);
+}
+
+std::string read_kernel_file(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  std::string text(std::size_t{1} << 16U, '\0');
+  std::size_t size = 0;
+  while (size < text.size()) {
+    const ssize_t count = read(file.get(), &text[size], text.size() - size);
+    if (count <= 0) {
+      break;
+    }
+    size += static_cast<std::size_t>(count);
+  }
+  text.resize(size);
+  return text;
+}
+
+std::optional<Access> access_to(const fs::path& path) {
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0) {
+    return std::nullopt;
+  }
+  const auto may = [&](int mode) { return access(path.c_str(), mode) == 0; };
+  return Access{file.st_uid, file.st_mode & 07777U, file.st_uid == getuid(), may(R_OK), may(W_OK)};
 }
 
 }  // namespace underpin

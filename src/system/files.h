@@ -73,4 +73,21 @@ class TemporaryFolder {
   fs::path path_;
 };
 
+/// Text that changes when the file behind `path` is replaced or written to.
+std::string file_stamp(const fs::path& path);
+
+/// The start of a file of /proc or /sys, which has no size and cannot be mapped. Empty on failure.
+std::string read_kernel_file(const fs::path& path);
+
+/// Who owns a file, and what this user may do with it.
+struct Access {
+  unsigned owner = 0;
+  unsigned mode = 0;
+  bool is_mine = false;
+  bool may_read = false;
+  bool may_write = false;
+};
+
+std::optional<Access> access_to(const fs::path& path);
+
 }  // namespace underpin

@@ -4,7 +4,6 @@
 
 #include <vector>
 
-#include "base/format.h"
 #include "base/text.h"
 
 namespace underpin {
@@ -30,6 +29,13 @@ std::string sha256(std::string_view bytes) { return hex_digest(nettle_sha256, by
 std::optional<std::string> digest(std::string_view algorithm, std::string_view bytes) {
   const nettle_hash* hash = nettle_lookup_hash(lower_case(algorithm).c_str());
   return hash == nullptr ? std::nullopt : std::optional(hex_digest(*hash, bytes));
+}
+
+std::string short_hash(std::string_view description) { return sha256(description).substr(0, 24); }
+
+std::string short_hash_of_file(const fs::path& file) {
+  return short_hash(format("{} {} {}", fs::file_size(file),
+                           fs::last_write_time(file).time_since_epoch().count(), file));
 }
 
 }  // namespace underpin

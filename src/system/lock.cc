@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "system/files.h"
+#include "system/identity.h"
 #include "system/signals.h"
 
 namespace underpin {
@@ -34,6 +35,20 @@ bool FileLock::try_lock() {
   struct stat named{};
   return fstat(file_.get(), &locked) == 0 && stat(path_.c_str(), &named) == 0 &&
          locked.st_ino == named.st_ino;
+}
+
+// Hosts that share a store over NFS also share process ids.
+InUseMark::InUseMark(const fs::path& store) : lock_(store / "in-use" / random_word()) {}
+
+InUseMark::~InUseMark() { remove_tree(lock_.path()); }
+
+void InUseMark::require_none(const fs::path& store, std::string_view user) {
+  for (const fs::path& mark : glob_under(store, "in-use/*")) {
+    const FileLock left_over(mark, [&] {
+      throw Error(format("{} is using the store; try again when it has ended", user));
+    });
+    fs::remove(mark);
+  }
 }
 
 }  // namespace underpin

@@ -24,4 +24,20 @@ class FileLock {
   Descriptor file_;
 };
 
+/// Tells other processes, for as long as it lives, that a store has entries which nothing holds
+/// yet.
+class InUseMark {
+ public:
+  explicit InUseMark(const fs::path& store);
+  InUseMark(const InUseMark&) = delete;
+  InUseMark& operator=(const InUseMark&) = delete;
+  ~InUseMark();
+
+  /// An Error that names `user` while there is a mark. Those of killed processes are removed.
+  static void require_none(const fs::path& store, std::string_view user);
+
+ private:
+  FileLock lock_;
+};
+
 }  // namespace underpin

@@ -37,6 +37,11 @@ void collect(Descriptor& pipe, std::string& text) {
 
 }  // namespace
 
+Ending Ending::of_wait_status(int status) {
+  return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)}
+                             : Ending{.exit_code = WEXITSTATUS(status)};
+}
+
 int Ending::status() const {
   if (start_error != 0) {
     return start_error == ENOENT ? 127 : 126;
@@ -101,8 +106,7 @@ const std::optional<Ending>& Child::ending() {
   int status = 0;
   if (!ending_ && waitpid(pid_, &status, WNOHANG) == pid_) {
     SignalGuard::forward_to(0);
-    ending_ = WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)}
-                                  : Ending{.exit_code = WEXITSTATUS(status)};
+    ending_ = Ending::of_wait_status(status);
   }
   return ending_;
 }

@@ -27,6 +27,8 @@ struct Ending {
   int signal = 0;
   int start_error = 0;  ///< the errno of exec
 
+  static Ending of_wait_status(int status);
+
   /// The status that a shell would report.
   int status() const;
 };

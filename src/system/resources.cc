@@ -72,35 +72,10 @@ std::optional<FileSystemUse> file_system_of(const fs::path& path) {
                        (system.f_flag & ST_NOEXEC) != 0};
 }
 
-std::optional<Access> access_to(const fs::path& path) {
-  struct stat file{};
-  if (stat(path.c_str(), &file) != 0) {
-    return std::nullopt;
-  }
-  const auto may = [&](int mode) { return access(path.c_str(), mode) == 0; };
-  return Access{file.st_uid, file.st_mode & 07777U, file.st_uid == getuid(), may(R_OK), may(W_OK),
-                may(X_OK)};
-}
-
 unsigned usable_cpus() {
   cpu_set_t cpus;
   return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? static_cast<unsigned>(CPU_COUNT(&cpus))
                                                        : 1;
-}
-
-std::string read_kernel_file(const fs::path& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  std::string text(std::size_t{1} << 16U, '\0');
-  std::size_t size = 0;
-  while (size < text.size()) {
-    const ssize_t count = read(file.get(), &text[size], text.size() - size);
-    if (count <= 0) {
-      break;
-    }
-    size += static_cast<std::size_t>(count);
-  }
-  text.resize(size);
-  return text;
 }
 
 }  // namespace underpin

@@ -40,21 +40,6 @@ struct FileSystemUse {
 
 std::optional<FileSystemUse> file_system_of(const fs::path& path);
 
-/// Who owns a file, and what this user may do with it.
-struct Access {
-  unsigned owner = 0;
-  unsigned mode = 0;
-  bool is_mine = false;
-  bool may_read = false;
-  bool may_write = false;
-  bool may_execute = false;
-};
-
-std::optional<Access> access_to(const fs::path& path);
-
 unsigned usable_cpus();
-
-/// The start of a file of /proc or /sys, which has no size and cannot be mapped. Empty on failure.
-std::string read_kernel_file(const fs::path& path);
 
 }  // namespace underpin

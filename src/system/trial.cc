@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -64,8 +62,7 @@ class Session {
       int status = 0;
       if (!has_ended_ && waitpid(pid_, &status, WNOHANG) == pid_) {
         has_ended_ = true;
-        trial.ending = WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)}
-                                           : Ending{.exit_code = WEXITSTATUS(status)};
+        trial.ending = Ending::of_wait_status(status);
       }
       read_output();
       if (has_ended_) {
@@ -177,21 +174,5 @@ std::optional<std::string> Companion::await_line(std::string_view start,
 }
 
 const Trial& Companion::trial() const { return session_->trial; }
-
-MemoryProgram::MemoryProgram(std::string_view content)
-    : file_(memfd_create("underpin-probe", MFD_CLOEXEC)) {
-  if (!file_ || !write_fully(file_.get(), content)) {
-    throw os_error("make", "a program in memory");
-  }
-}
-
-std::string file_stamp(const fs::path& path) {
-  struct stat file{};
-  if (stat(path.c_str(), &file) != 0) {
-    return format("{} absent\n", path);
-  }
-  return format("{} {} {} {}.{}\n", path, file.st_ino, file.st_size, file.st_ctim.tv_sec,
-                file.st_ctim.tv_nsec);
-}
 
 }  // namespace underpin

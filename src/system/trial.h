@@ -49,19 +49,4 @@ class Companion {
   std::unique_ptr<Session> session_;
 };
 
-/// A program that exists only in memory, so that it runs where every writable folder is noexec.
-class MemoryProgram {
- public:
-  explicit MemoryProgram(std::string_view content);
-
-  /// What a child of this process can execute.
-  fs::path path() const { return format("/proc/self/fd/{}", file_.get()); }
-
- private:
-  Descriptor file_;
-};
-
-/// Text that changes when the file behind `path` is replaced or written to.
-std::string file_stamp(const fs::path& path);
-
 }  // namespace underpin
