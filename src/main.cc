@@ -32,7 +32,7 @@ int run_main(const Strings& arguments) {
   } catch (const std::exception& failure) {
     Console(Stream::error, context.environment).refusal(failure.what());
     if (context.json) {
-      print_json({}, {{"error", failure.what()}});
+      print_refusal_json(failure.what());
     }
     return exit_bad_input;
   }

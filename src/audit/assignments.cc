@@ -107,8 +107,11 @@ class Assigner {
     }
     const Arguments value = written;
     const auto cache = std::ranges::find_if(value, [](const auto& one) { return one.is("CACHE"); });
-    if (cache != value.end()) {
-      const bool force = value.back().is("FORCE") || command_.name == "unset";
+    if (cache != value.end() && command_.name == "unset") {
+      variables_.forget(name_at(0));  // a normal variable of that name would stay
+    } else if (cache != value.end()) {
+      const bool force =
+          value.back().is("FORCE") || (cache + 1 != value.end() && cache[1].is("INTERNAL"));
       variables_.set_in_cache(name_at(0), expand({value.begin(), cache}), force);
     } else if (!value.empty() && value.back().is("PARENT_SCOPE")) {
       variables_.set_in_parent(name_at(0), expand(value.first(value.size() - 1)));
@@ -217,6 +220,8 @@ class Assigner {
     for (std::size_t i = contains(with_mode, command_.name) ? 1 : 0; i < arguments_.size(); ++i) {
       if (is_identifier(arguments_[i].text)) {
         variables_.forget(std::string(arguments_[i].text));
+      } else if (i == 1 && command_.name == "string" && arguments_[0].text.ends_with("PEND")) {
+        variables_.forget(name_at(i));  // APPEND or PREPEND, to a variable that another names
       }
     }
   }

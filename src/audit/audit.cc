@@ -54,6 +54,19 @@ Findings gaps_in(const Survey& survey, const ProjectFiles& files) {
   return gaps;
 }
 
+/// A manifest defines targets too, and one that cannot be read must not cost the other findings.
+Findings judge_targets_if_known(const Survey& survey, const ProjectFiles& files) {
+  try {
+    return judge_targets(survey, files);
+  } catch (const Error& unreadable) {
+    return {{Cause::unresolved_pin,
+             "underpin.toml",
+             Severity::warning,
+             "a manifest cannot be read, so the targets are not judged",
+             {{unreadable.what()}}}};
+  }
+}
+
 }  // namespace
 
 Audit audit_project(const ProjectFiles& files, OnlineChecks* online) {
@@ -77,9 +90,9 @@ Audit audit_project(const ProjectFiles& files, OnlineChecks* online) {
   audit.findings = of_pins.take();
   Findings others = gaps_in(audit.survey, files);
   if (others.empty()) {  // what was not read may define any target
-    others = judge_targets(audit.survey, files);
+    others = judge_targets_if_known(audit.survey, files);
   }
-  std::ranges::move(others, std::back_inserter(audit.findings));
+  add_findings(audit.findings, std::move(others));
   std::ranges::stable_sort(audit.findings, {}, [](const Finding& finding) {
     return std::pair(finding.severity, finding.cause);
   });

@@ -34,16 +34,24 @@ std::map<std::string, CmakeFunction> all_functions(const ProjectFiles& files) {
   return functions;
 }
 
-void note_assignments(const CmakeFunction& function, std::set<std::string>& names) {
+bool has_argument(const CmakeCommand& command, std::string_view word) {
+  return std::ranges::any_of(command.arguments,
+                             [&](const CmakeArgument& one) { return one.is(word); });
+}
+
+void note_assignments(const std::string& name, const CmakeFunction& function,
+                      ProjectFunctions& functions) {
   for (const CmakeCommand& command : function.body) {
     const bool assigns = command.name == "set" || command.name == "option";
+    const bool is_cached = command.name == "option" || has_argument(command, "CACHE");
     const bool is_visible =
-        function.is_macro() || command.name == "option" ||
-        std::ranges::any_of(command.arguments, [](const CmakeArgument& argument) {
-          return argument.is("PARENT_SCOPE") || argument.is("CACHE");
-        });
+        function.is_macro() || is_cached || has_argument(command, "PARENT_SCOPE");
     if (assigns && is_visible && !command.arguments.empty()) {
-      names.emplace(command.arguments.front().text);
+      const std::string variable(command.arguments.front().text);
+      functions.assigned_by_others.insert(variable);
+      if (!is_cached || has_argument(command, "FORCE") || has_argument(command, "INTERNAL")) {
+        functions.overwritten_by[name].push_back(variable);
+      }
     }
   }
 }
@@ -86,7 +94,7 @@ ProjectFunctions find_functions(const ProjectFiles& files) {
     }
   }
   for (const auto& [name, function] : others) {
-    note_assignments(function, functions.assigned_by_others);
+    note_assignments(name, function, functions);
   }
   return functions;
 }

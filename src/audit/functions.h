@@ -25,6 +25,8 @@ struct ProjectFunctions {
   std::map<std::string, CmakeFunction> followed;
   /// The variables that the others assign for their callers.
   std::set<std::string> assigned_by_others;
+  /// Those of them that each function assigns even if they have a value.
+  std::map<std::string, Strings> overwritten_by;
 };
 
 ProjectFunctions find_functions(const ProjectFiles& files);

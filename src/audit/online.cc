@@ -47,7 +47,7 @@ void check_contents(const Pin& pin, const fs::path& archive, PinFindings& findin
 OnlineChecks::OnlineChecks(const Environment& environment, Progress progress)
     : environment_(environment),
       progress_(std::move(progress)),
-      folder_(environment.get("TMPDIR").value_or("/tmp")) {
+      folder_(environment.temporary_folder()) {
   if (!helper_environment(environment).find_program("curl")) {
     throw Error("--online needs the curl program, which is not on PATH");
   }

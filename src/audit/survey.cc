@@ -141,9 +141,9 @@ class Walker {
     open_files_.pop_back();
   }
 
-  /// Whether there is time left to run `commands` once more.
-  bool can_repeat(CommandSpan commands, const CmakeCommand& cause) {
-    repeated_commands_ += commands.size() + 1;
+  /// Whether there is time left to run that many commands once more.
+  bool can_repeat(std::size_t commands, const CmakeCommand& cause) {
+    repeated_commands_ += commands + 1;
     if (repeated_commands_ > most_repeated_commands && !survey_.gave_up) {
       survey_.gave_up = {context_.file, cause.line};
     }
@@ -188,10 +188,26 @@ class Walker {
     } else if (const auto function = functions_.followed.find(name);
                function != functions_.followed.end() && !contains(open_functions_, name)) {
       call(function->second, command);
-    } else if (name != "function" && name != "macro" && !command.arguments.empty()) {
-      run_built_in(command);
+    } else if (name != "function" && name != "macro") {
+      forget_what_is_overwritten(command);
+      if (!command.arguments.empty()) {
+        run_built_in(command);
+      }
     }
     return Flow::goes_on;
+  }
+
+  /// For the call of a function that is not followed.
+  void forget_what_is_overwritten(const CmakeCommand& command) {
+    const auto names = functions_.overwritten_by.find(command.name);
+    if (names == functions_.overwritten_by.end() || !can_repeat(names->second.size(), command)) {
+      return;
+    }
+    for (const std::string& name : names->second) {
+      if (variables_.find(name)) {
+        variables_.forget(name);
+      }
+    }
   }
 
   void run_if(CommandSpan block) {
@@ -251,13 +267,13 @@ class Walker {
   void run_loop(const CmakeCommand& loop, CommandSpan body) {
     const std::string name(loop.arguments.empty() ? "" : loop.arguments.front().text);
     const std::optional<Words> items = items_of(loop);
-    if (!items || !can_repeat(body, loop)) {
+    if (!items || !can_repeat(body.size(), loop)) {
       variables_.forget(name);
       run(body);
       return;
     }
     for (const Word& item : *items) {
-      if (can_repeat(body, loop)) {
+      if (can_repeat(body.size(), loop)) {
         variables_.set(name, {{{}, {item}}}, /*is_argument=*/true);
         run(body);
       }
@@ -287,7 +303,7 @@ class Walker {
     open_functions_.push_back(command.name);
     std::vector<Variables::Branch> runs;
     for (const Choice& given : expand(command.arguments)) {
-      if (!can_repeat(function.body, command)) {
+      if (!can_repeat(function.body.size(), command)) {
         break;
       }
       const Context outer = context_;

@@ -17,13 +17,27 @@ struct Switch {
   bool wanted = true;
 };
 
+/// With each outermost bracket dropped if it holds one word, and else turned into a question mark.
+std::string without_brackets(std::string_view condition) {
+  std::string flat;
+  std::string inner;
+  std::size_t depth = 0;
+  for (const char letter : condition) {
+    if (letter == ')' && depth > 0 && --depth == 0) {
+      flat += contains(inner, ' ') ? "?" : inner;
+      inner.clear();
+    } else if (letter != '(' || depth++ > 0) {
+      (depth == 0 ? flat : inner) += letter;
+    }
+  }
+  return flat;
+}
+
 /// Of an AND each part must hold, and of an OR the first is taken. Comparisons are left out.
 std::vector<Switch> switches_in(const std::string& condition) {
-  static const Pattern part(R"(^(?P<negation>NOT )?\(?(?:\$\{)?(?P<variable>\w+)\}?\)?$)");
-  const std::string parts =
-      condition.starts_with("NOT (")
-          ? condition
-          : replace_all(condition.substr(0, condition.find(" OR ")), " AND ", "\n");
+  static const Pattern part(R"(^(?P<negation>NOT )?(?:\$\{)?(?P<variable>\w+)\}?$)");
+  const std::string flat = without_brackets(condition);
+  const std::string parts = replace_all(flat.substr(0, flat.find(" OR ")), " AND ", "\n");
   std::vector<Switch> switches;
   for (const std::string_view text : split(parts, "\n")) {
     if (auto groups = part.match(text); groups) {

@@ -145,7 +145,7 @@ void check_memory(Finding& finding, const Clue& clue, const Failure& failure) {
 
 void check_disks(Finding& finding, const Clue& clue, const Failure& failure) {
   constexpr std::uint64_t nearly_nothing = 200 * megabyte;
-  Paths places = {".", failure.environment.get("TMPDIR").value_or("/tmp"),
+  Paths places = {".", failure.environment.temporary_folder(),
                   failure.environment.home().value_or(".")};
   if (!clue.subject.empty()) {
     places.insert(places.begin(), clue.subject);

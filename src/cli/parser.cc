@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "base/pattern.h"
 #include "cli/shell_help.h"
+#include "report/console.h"
 #include "system/terminal.h"
 
 namespace underpin {
@@ -93,7 +94,7 @@ bool parse_command(const Usage& usage, Strings arguments, Context& context) {
     std::ranges::reverse(arguments);
     parser.parse(arguments);
   } catch (const CLI::CallForHelp&) {
-    write_to(Stream::output, parser.help());
+    print_data(parser.help());
     return false;
   } catch (const CLI::ParseError& failure) {
     throw bad_usage(failure.what());
@@ -122,18 +123,18 @@ Command* parse_arguments(const Commands& commands, const Strings& arguments, Con
     return parse_arguments(commands, {arguments[1], "--help"}, context);
   }
   if (name == "--help" || name == "-h" || name == "help") {
-    write_to(Stream::output, overview(commands));
+    print_data(overview(commands));
     return nullptr;
   }
   if (name == "--version") {
-    write_to(Stream::output, "underpin " UNDERPIN_VERSION "\n");
+    print_data("underpin " UNDERPIN_VERSION "\n");
     return nullptr;
   }
   for (const auto& [option, make] :
        {std::pair("--man-page", &man_page), std::pair("--bash-completion", &bash_completion),
         std::pair("--zsh-completion", &zsh_completion)}) {
     if (name == option) {
-      write_to(Stream::output, make(commands));
+      print_data(make(commands));
       return nullptr;
     }
   }

@@ -50,8 +50,8 @@ class SnapshotCommand : public Command {
     const Console messages(Stream::error, context.environment);
     if (!output_.empty()) {
       write_file(real_path(output_), text);
-    } else if (!context.json && !write_to(Stream::output, text)) {
-      throw os_error("write", "the snapshot");
+    } else if (!context.json) {
+      print_data(text);
     }
     if (context.json) {
       std::vector<Json::Member> more = {{"snapshot", snapshot_json(snapshot)}};

@@ -34,7 +34,7 @@ class SyncCommand : public Command {
       if (context.json) {
         print_json({}, {{"cmake", cmake_module()}});
       } else {
-        write_to(Stream::output, cmake_module());
+        print_data(cmake_module());
       }
       return exit_ok;
     }

@@ -53,7 +53,7 @@ Remedy take_off(std::string summary, const std::string& variable, const fs::path
   const std::string value = variables.get(variable).value_or("");
   Strings kept;
   std::vector<Exposure> exposures;
-  for (const fs::path entry : split(value, ":")) {
+  for (const fs::path entry : split(value, list_separators(variable))) {
     if (entry / "" == unwanted / "") {
       append_once(exposures, entry_change(variable, Exposure::Mode::remove, entry));
     } else {

@@ -27,8 +27,7 @@ Capacity observe_capacity(const Environment& environment, const fs::path& build_
       .address_space =
           limit_for_children(address_space_limit(), Resource::address_space, environment),
       .shared_memory = file_system_of("/dev/shm")};
-  for (const fs::path& folder :
-       {build_folder, fs::path(environment.get("TMPDIR").value_or("/tmp"))}) {
+  for (const fs::path& folder : {build_folder, environment.temporary_folder()}) {
     const auto use = file_system_of(folder);
     if (use && use->total_bytes > 0 &&
         (capacity.disks.empty() || capacity.disks.front().use.id != use->id)) {

@@ -9,24 +9,52 @@ namespace {
 
 constexpr std::size_t most_source_entries = 200'000;
 constexpr std::size_t deepest_nesting = 64;
+constexpr std::size_t most_branches_named = 4;
 
 std::string text_of(const fs::path& file) {
   int unreadable = 0;
   return std::string(MappedFile(file, unreadable).bytes().substr(0, largest_cmake_file));
 }
 
-void follow_condition(const CmakeCall& call, Strings& conditions) {
-  if (call.name == "if") {
-    conditions.push_back(join(call.arguments, " "));
-  } else if (conditions.empty()) {
-    return;
-  } else if (call.name == "elseif") {
-    conditions.back() = join(call.arguments, " ");
-  } else if (call.name == "else") {
-    conditions.back() = format("NOT ({})", conditions.back());
-  } else if (call.name == "endif") {
-    conditions.pop_back();
+/// The conditions of the branches of one if() so far. That of an else() is empty.
+using Branches = Strings;
+
+std::string condition_of(const CmakeCommand& command) {
+  std::string text;
+  for (const CmakeArgument& argument : command.arguments) {
+    text.append(text.empty() || text.ends_with('(') || argument.is(")") ? "" : " ")
+        .append(argument.text);
   }
+  return text;
+}
+
+void follow_condition(const CmakeCommand& command, std::vector<Branches>& open) {
+  if (command.name == "if") {
+    open.push_back({condition_of(command)});
+  } else if (open.empty()) {
+    return;
+  } else if (command.name == "elseif" || command.name == "else") {
+    open.back().push_back(command.name == "else" ? "" : condition_of(command));
+    if (open.back().size() > most_branches_named) {
+      open.back().erase(open.back().begin());
+    }
+  } else if (command.name == "endif") {
+    open.pop_back();
+  }
+}
+
+/// A branch is taken if its own condition holds, and none of those before it.
+Strings conditions_in(const std::vector<Branches>& open) {
+  Strings conditions;
+  for (const Branches& branches : open) {
+    std::for_each(branches.begin(), branches.end() - 1, [&](const std::string& failed) {
+      conditions.push_back(format("NOT ({})", failed));
+    });
+    if (!branches.back().empty()) {
+      conditions.push_back(branches.back());
+    }
+  }
+  return conditions;
 }
 
 bool is_search(const CmakeCall& call) {
@@ -70,7 +98,7 @@ CmakeCache read_cmake_cache(const fs::path& build_folder) {
 
 std::vector<CmakeCall> parse_cmake(std::string_view text, const fs::path& file) {
   std::vector<CmakeCall> calls;
-  Strings conditions;
+  std::vector<Branches> open;
   for (const CmakeCommand& command : read_cmake_script(text).commands) {
     CmakeCall call{file, command.line, command.name, {}, {}};
     for (const CmakeArgument& argument : command.arguments) {
@@ -78,12 +106,12 @@ std::vector<CmakeCall> parse_cmake(std::string_view text, const fs::path& file) 
         call.arguments.emplace_back(argument.text);
       }
     }
-    follow_condition(call, conditions);
-    if (conditions.size() > deepest_nesting) {
+    follow_condition(command, open);
+    if (open.size() > deepest_nesting) {
       break;
     }
     if (is_of_interest(call)) {
-      call.conditions = conditions;
+      call.conditions = conditions_in(open);
       calls.push_back(std::move(call));
     }
   }

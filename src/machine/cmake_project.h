@@ -49,7 +49,7 @@ class CmakeProject {
   /// The calls of find_path(), find_file(), find_library() and find_program().
   std::vector<CmakeCall> searches() const;
 
-  /// The scripts near the top of the project whose text has `word`.
+  /// The project's scripts whose text has `word`, shallowest first.
   Paths scripts_with(const std::string& word) const;
 
  private:

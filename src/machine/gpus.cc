@@ -1,6 +1,6 @@
 #include "machine/gpus.h"
 
-#include "system/process.h"
+#include "system/trial.h"
 
 namespace underpin {
 
@@ -9,9 +9,10 @@ bool may_have_gpus(const Environment& environment) {
 }
 
 std::vector<Gpu> find_gpus(const Environment& environment) {
-  const Captured listing =
-      capture({{"nvidia-smi", "--query-gpu=compute_cap,name", "--format=csv,noheader"},
-               helper_environment(environment)});
+  const Trial listing =
+      run_trial({{"nvidia-smi", "--query-gpu=compute_cap,name", "--format=csv,noheader"},
+                 helper_environment(environment)},
+                time_to_answer);
   std::vector<Gpu> gpus;
   for (const std::string_view line : split(listing.output, "\n")) {
     const std::vector<std::string_view> fields = split(line, ",");

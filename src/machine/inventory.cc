@@ -52,7 +52,9 @@ std::string family_of_program(const std::string& name) {
 bool is_wrapper(const fs::path& program) {
   int unreadable = 0;
   const fs::path file = real_path(program);
-  return file.filename() == "ccache" || MappedFile(file, unreadable).bytes().starts_with("#!");
+  constexpr std::array dispatchers = {"ccache", "sccache", "distcc", "icecc", "snap", "mise"};
+  return contains(dispatchers, file.filename()) ||
+         MappedFile(file, unreadable).bytes().starts_with("#!");
 }
 
 class ToolList {

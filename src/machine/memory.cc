@@ -22,9 +22,9 @@ Paths cgroups_of(std::string_view controller, const fs::path& top) {
   fs::path group = "/";
   for (const std::string_view line : split(listing, "\n")) {
     const auto fields = split(line, ":");
-    const bool is_version_1 = fields.size() == 3 && contains(split(fields[1], ","), controller);
-    if (is_version_1 || (fields.size() == 3 && fields[1].empty())) {
-      group = fields[2];
+    const bool is_version_1 = fields.size() >= 3 && contains(split(fields[1], ","), controller);
+    if (is_version_1 || (fields.size() >= 3 && fields[1].empty())) {
+      group = line.substr(fields[0].size() + fields[1].size() + 2);  // it may have colons
     }
     if (is_version_1) {
       mount /= controller;

@@ -76,7 +76,7 @@ Trial Prober::remember(const std::string& key, const std::function<Trial()>& att
 }
 
 fs::path Prober::scratch_parent() const {
-  const Paths candidates = {environment_.get("TMPDIR").value_or("/tmp"), "/tmp",
+  const Paths candidates = {environment_.temporary_folder(), "/tmp",
                             probe_cache(environment_).value_or(""), "/var/tmp", "/dev/shm"};
   const auto good = std::ranges::find_if(candidates, is_good_scratch);
   return real_path(good == candidates.end() ? candidates.front() : *good);

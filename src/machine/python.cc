@@ -3,13 +3,14 @@
 #include "base/pattern.h"
 #include "loader/script.h"
 #include "system/mapped_file.h"
-#include "system/process.h"
+#include "system/trial.h"
 
 namespace underpin {
 namespace {
 
+/// Warnings may come before the first NUL and after the last.
 constexpr const char* self_description =
-    "import sys; sys.stdout.write('\\0'.join([sys.executable] + sys.path))";
+    "import sys; sys.stdout.write('\\0'.join(['', sys.executable] + sys.path + ['']))";
 
 std::optional<fs::path> first_python(const Strings& names, const Environment& environment) {
   static const Pattern python_name(R"((?:^|/)python[\d.]*$)");
@@ -43,13 +44,13 @@ Python python_of(const Strings& command_words, const Environment& environment) {
   if (!program) {
     return {};
   }
-  const Captured answer = capture({{*program, "-c", self_description}, environment});
+  const Trial answer = run_trial({{*program, "-c", self_description}, environment}, time_to_answer);
   const auto fields = split(answer.output, std::string_view("\0", 1));
-  if (!answer.succeeded() || !is_program(fields.front())) {
+  if (!answer.succeeded() || fields.size() < 3 || !is_program(fields[1])) {
     return {};
   }
-  Python python{fields.front(), {}};
-  for (auto field = fields.begin() + 1; field != fields.end(); ++field) {
+  Python python{fields[1], {}};
+  for (auto field = fields.begin() + 2; field != fields.end() - 1; ++field) {
     python.module_path.push_back(real_path(field->empty() ? "." : *field));
   }
   return python;

@@ -242,11 +242,8 @@ std::vector<FlawedEntry> find_flaws(const Environment& environment, const Script
     }
   };
   for (const std::string_view variable : search_variables) {
-    std::string value = environment.get(variable).value_or("");
-    if (variable == "LD_LIBRARY_PATH") {
-      value = replace_all(value, ";", ":");  // the loader takes either
-    }
-    for (const std::string_view entry : split(value, ":")) {
+    const std::string value = environment.get(variable).value_or("");
+    for (const std::string_view entry : split(value, list_separators(variable))) {
       if (const auto flaw = value.empty() ? std::nullopt : flaw_of(variable, std::string(entry))) {
         FlawedEntry flawed{std::string(variable), std::string(entry), *flaw};
         flawed.place = place_of_flaw(flawed, lines);

@@ -3,7 +3,7 @@
 #include "base/pattern.h"
 #include "machine/copies.h"
 #include "system/mapped_file.h"
-#include "system/process.h"
+#include "system/trial.h"
 
 namespace underpin {
 namespace {
@@ -11,7 +11,8 @@ namespace {
 constexpr std::size_t most_tools_asked = 16;
 
 std::string ask_version(const fs::path& tool, const Environment& environment) {
-  const Captured answer = capture({{tool, "--version"}, helper_environment(environment)});
+  const Trial answer =
+      run_trial({{tool, "--version"}, helper_environment(environment)}, time_to_answer);
   return answer.succeeded() ? version_in_banner(answer.output) : "";
 }
 

@@ -70,9 +70,11 @@ class Fetcher {
         download_file(mirror.url, file, options_.environment);
       }
       content.emplace(file);
+    } catch (const DownloadError& failure) {
+      note_problem(url, failure.reason);
+      return std::nullopt;
     } catch (const Error& failure) {
-      const std::string reason = failure.what();
-      note_problem(url, local ? reason : reason.substr(reason.find("curl")));
+      note_problem(url, failure.what());
       return std::nullopt;
     }
     const std::string hash = sha256(content->bytes());

@@ -21,10 +21,17 @@ std::string chosen_versions(const fs::path& pyenv, const Environment& environmen
   }
 }
 
-/// A choice such as 3.11 stands for the newest 3.11.N.
+/// A choice such as 3.11 stands for the newest 3.11.N, and 3.13t for the newest 3.13.Nt.
 std::string installed_version(const std::string& choice, Strings installed) {
+  if (contains(installed, choice)) {
+    return choice;
+  }
+  const std::string suffix = choice.ends_with('t') ? "t" : "";
+  const std::string start = choice.substr(0, choice.size() - suffix.size()) + '.';
   std::erase_if(installed, [&](const std::string& name) {
-    return name != choice && !name.starts_with(choice + '.');
+    const std::size_t end =
+        std::min(name.find_first_not_of("0123456789.", start.size()), name.size());
+    return !name.starts_with(start) || name.substr(end) != suffix;
   });
   return installed.empty() ? choice : std::ranges::max(installed, version_less);
 }

@@ -16,11 +16,15 @@ std::optional<WheelTags> WheelTags::parse(std::string_view file_name) {
   if (const std::string_view tag = abi.starts_with("cp") ? abi : python; tag.starts_with("cp")) {
     tags.python = PythonAbi::parse(tag.substr(2));
   }
+  if (!tags.python && !contains_text(python, "py3") && !contains_text(python, "cp3")) {
+    tags.foreign_python = python;
+  }
   return tags;
 }
 
 bool WheelTags::fits(PythonAbi abi) const {
-  return !python || python == abi || (or_later && !abi.free_threaded && python->minor < abi.minor);
+  return python ? python == abi || (or_later && !abi.free_threaded && python->minor < abi.minor)
+                : foreign_python.empty();
 }
 
 bool WheelTags::runs_on(const Architecture& architecture) const {

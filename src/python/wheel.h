@@ -15,6 +15,7 @@ struct WheelTags {
   std::optional<PythonAbi> python;  ///< nothing for a wheel that any Python 3 takes
   bool or_later = false;            ///< it keeps to the stable ABI
   std::string platform;
+  std::string foreign_python = {};  ///< such as "cp27" or "pp310", if it is for no CPython 3
 
   /// Nothing for a name without them.
   static std::optional<WheelTags> parse(std::string_view file_name);

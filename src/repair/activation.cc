@@ -41,7 +41,7 @@ void add_launchers(const Effects& effects, const Environment& environment,
 void remove_entry(Environment& environment, const std::string& variable, const fs::path& folder) {
   const std::string list = environment.get(variable).value_or("");
   Strings kept;
-  for (const std::string_view entry : split(list, ":")) {
+  for (const std::string_view entry : split(list, list_separators(variable))) {
     if (fs::path(entry) != folder) {
       kept.emplace_back(entry);
     }

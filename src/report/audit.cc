@@ -86,7 +86,7 @@ void print_pins(const Console& console, const Pins& pins) {
 
 void print_diff(const Console& console, const std::string& diff) {
   if (!is_terminal(Stream::output)) {
-    write_to(Stream::output, diff);
+    print_data(diff);
     return;
   }
   for (const std::string_view line : split(trim(diff), "\n")) {

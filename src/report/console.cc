@@ -48,4 +48,10 @@ std::string Console::render(std::initializer_list<Span> spans) const {
   return text;
 }
 
+void print_data(std::string_view text) {
+  if (!write_to(Stream::output, text)) {
+    throw os_error("write to", "standard output");
+  }
+}
+
 }  // namespace underpin

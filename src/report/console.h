@@ -52,4 +52,7 @@ class Console {
   bool colour_;
 };
 
+/// For output that a program reads. An Error if it cannot be written, as on a full disk.
+void print_data(std::string_view text);
+
 }  // namespace underpin

@@ -1,6 +1,7 @@
 #include "report/exports.h"
 
 #include "base/escape.h"
+#include "report/console.h"
 #include "system/resources.h"
 #include "system/terminal.h"
 
@@ -66,7 +67,7 @@ void print_shell_exports(const Layers& layers, const Changes& changes) {
   for (const Resource resource : changes.raised_limits) {
     script += ulimit_command(resource) + ";\n";
   }
-  write_to(Stream::output, script);
+  print_data(script);
 }
 
 void print_dockerfile(const Layers& layers, const Changes& changes) {
@@ -87,7 +88,7 @@ void print_dockerfile(const Layers& layers, const Changes& changes) {
   for (const Resource resource : changes.raised_limits) {
     text += format("# Start the step that needs it with: {}\n", ulimit_command(resource));
   }
-  write_to(Stream::output, text);
+  print_data(text);
 }
 
 }  // namespace underpin

@@ -109,7 +109,13 @@ void print_json(const Findings& findings, const std::vector<Json::Member>& more)
                                        {"findings", Json::array(findings, finding_json)}};
   members.insert(members.end(), more.begin(), more.end());
   std::ranges::for_each(findings, annotate_for_ci);
-  write_to(Stream::output, Json::object(members).dump() + '\n');
+  print_data(Json::object(members).dump() + '\n');
+}
+
+void print_refusal_json(std::string_view reason) {
+  const Json answer =
+      Json::object({{"schema", json_schema}, {"findings", Json::array({})}, {"error", reason}});
+  write_to(Stream::output, answer.dump() + '\n');
 }
 
 }  // namespace underpin

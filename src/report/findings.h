@@ -22,4 +22,8 @@ Json remedy_json(const Remedy& remedy);
 /// Writes the one object of --json to standard output: the schema, `findings`, then `more`.
 void print_json(const Findings& findings, const std::vector<Json::Member>& more = {});
 
+/// The object of a command that cannot go on. That may be because its output is full, so this does
+/// not fail.
+void print_refusal_json(std::string_view reason);
+
 }  // namespace underpin

@@ -3,6 +3,8 @@
 #include <bit>
 #include <map>
 
+#include "snapshot/masker.h"
+
 namespace underpin {
 namespace {
 
@@ -191,10 +193,14 @@ void add_finding_facts(Facts& facts, const Findings& findings) {
 }
 
 void forget_node_name(Facts& facts, const std::string& node) {
-  const std::string component = format("/{}/", node.substr(0, node.find('.')));
+  const std::string name = node.substr(0, node.find('.'));
+  if (name.empty() || Masker::is_common_name(name)) {
+    return;
+  }
+  const std::string component = format("/{}/", name);
   for (Fact& fact : facts) {
     for (std::string* text : {&fact.name, &fact.value, &fact.detail}) {
-      if (component != "//" && contains_text(*text, component)) {
+      if (contains_text(*text, component)) {
         *text = replace_all(*text, component, "/NODE/");
       }
     }

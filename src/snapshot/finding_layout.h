@@ -3,7 +3,8 @@
 #include "diagnose/finding.h"
 #include "snapshot/codec.h"
 
-/// The names are those of --json, so the findings of any command can be read back.
+/// The names are those of --json, except for the place of a line of a log. So the findings of `why`
+/// and `verify` can be read back, less that place.
 namespace underpin::codec {
 
 template <>

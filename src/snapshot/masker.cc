@@ -90,7 +90,7 @@ Masker::Masker(const Environment& environment) : is_active_(true) {
     }
   }
   for (const std::string& user : users) {
-    if (user.size() > 1 && !contains(common_accounts, user) && !parse_number(user)) {
+    if (user.size() > 1 && !is_common_name(user) && !parse_number(user)) {
       append_once(users_, user);
     }
   }
@@ -122,5 +122,7 @@ bool Masker::names_secret(std::string_view variable) {
   static const Pattern name(format("(?i){}", secret_words));
   return name.found_in(variable);
 }
+
+bool Masker::is_common_name(std::string_view name) { return contains(common_accounts, name); }
 
 }  // namespace underpin

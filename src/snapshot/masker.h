@@ -16,6 +16,9 @@ class Masker {
 
   std::string operator()(std::string text) const;
 
+  /// Whether a user or a host of this name shares it with systems, packages or folders.
+  static bool is_common_name(std::string_view name);
+
   /// Whether a variable of this name may hold a credential.
   static bool names_secret(std::string_view variable);
 

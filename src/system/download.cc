@@ -26,8 +26,9 @@ std::string run_curl(const std::string& url, const Strings& options, const Envir
     throw Error("downloads need the curl program, which is not on PATH");
   }
   if (!curl.succeeded()) {
-    // Only the file's name: the rest of a URL may hold a token.
-    throw Error(format("cannot download {}: {}", fs::path(url).filename(), trim(curl.errors)));
+    const std::string reason(trim(curl.errors));
+    throw DownloadError(Url(url),
+                        reason.empty() ? format("curl exits {}", curl.ending.status()) : reason);
   }
   return std::move(curl.output);
 }

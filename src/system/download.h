@@ -3,12 +3,24 @@
 #include <cstdint>
 #include <string>
 
+#include "base/url.h"
 #include "system/process.h"
 
 namespace underpin {
 
+/// curl has run, and has failed.
+class DownloadError : public Error {
+ public:
+  /// It names the file alone, because the rest of a URL may hold a token.
+  DownloadError(const Url& url, std::string curls_reason)
+      : Error(format("cannot download {}: {}", url.file_name(), curls_reason)),
+        reason(std::move(curls_reason)) {}
+
+  std::string reason;
+};
+
 /// Downloads go through the curl program, with the user's proxies and certificates.
-/// Both functions throw an Error with curl's own reason, or Interrupted.
+/// Both functions throw Error or Interrupted.
 
 void download_file(const std::string& url, const fs::path& file, const Environment& environment,
                    const Heartbeat& heartbeat = {});

@@ -29,7 +29,7 @@ std::optional<std::string> Environment::get(std::string_view name) const {
 Paths Environment::path_list(std::string_view name) const {
   const std::string value = get(name).value_or("");
   Paths entries;
-  for (const std::string_view entry : split(value, ":")) {
+  for (const std::string_view entry : split(value, list_separators(name))) {
     if (!entry.empty()) {
       entries.emplace_back(entry);
     }
@@ -66,6 +66,11 @@ std::optional<fs::path> Environment::find_program(std::string_view name) const {
 std::optional<fs::path> Environment::home() const {
   const fs::path folder = get("HOME").value_or("");
   return folder.is_absolute() ? std::optional(folder) : std::nullopt;
+}
+
+fs::path Environment::temporary_folder() const {
+  const std::string named = get("TMPDIR").value_or("");
+  return named.empty() ? "/tmp" : named;
 }
 
 fs::path Environment::cache_folder() const { return own_folder("XDG_CACHE_HOME", ".cache"); }

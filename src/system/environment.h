@@ -12,6 +12,14 @@ namespace underpin {
 /// What a process has a limit on.
 enum class Resource { open_files, locked_memory, address_space };
 
+/// The loader takes more than colons.
+inline std::string_view list_separators(std::string_view variable) {
+  if (variable == "LD_PRELOAD") {
+    return ": ";
+  }
+  return variable == "LD_LIBRARY_PATH" ? ":;" : ":";
+}
+
 /// Environment variables, and the limits to raise, as a value. underpin never changes its own.
 class Environment {
  public:
@@ -27,7 +35,7 @@ class Environment {
   void set(const std::string& name, std::string value) { variables_[name] = std::move(value); }
   void unset(const std::string& name) { variables_.erase(name); }
 
-  /// The entries of a colon-separated list, without the empty ones.
+  /// The entries of a search path, without the empty ones.
   Paths path_list(std::string_view name) const;
 
   /// Adds `folder` to the end of such a list unless it is there. It never adds an empty entry,
@@ -45,6 +53,9 @@ class Environment {
   std::optional<fs::path> find_program(std::string_view name) const;
 
   std::optional<fs::path> home() const;
+
+  /// TMPDIR, unless that is unset or empty.
+  fs::path temporary_folder() const;
 
   /// underpin's folders under the XDG base directories. An Error if there is no home for them.
   fs::path cache_folder() const;

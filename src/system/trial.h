@@ -16,6 +16,9 @@ struct Trial {
   bool succeeded() const { return !timed_out && ending.status() == 0; }
 };
 
+/// For a program that is only asked what it is or what it sees.
+inline constexpr std::chrono::seconds time_to_answer{20};
+
 /// Runs a program with no input, in a session of its own. At the limit, or when underpin is told
 /// to stop, its process group is asked to end and then killed. One that is stuck in a driver, where
 /// no signal reaches it, is left behind. Throws Interrupted.

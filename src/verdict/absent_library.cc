@@ -179,14 +179,19 @@ bool describe_copies(Finding& finding, const LoadScene& scene, ObjectId user,
   std::ranges::stable_partition(
       copies, [&](const fs::path& copy) { return !scene.objection(copy, missing.name); });
   copies.resize(std::min(copies.size(), most_copies_named));
+  bool is_cache_old = false;
   for (const fs::path& copy : copies) {
     const std::optional<std::string> objection = scene.objection(copy, missing.name);
     std::optional<std::string> reason =
         objection ? objection : unheeded_search_path(scene, user, copy.parent_path());
     if (!reason &&
-        holds_folder(configured_folders(scene.root()), copy.parent_path(), scene.root())) {
+        contains(configured_folders(scene.root()), scene.root().real_path(copy.parent_path()))) {
       reason = "is in a folder of /etc/ld.so.conf, but not in ld.so.cache";
-      finding.remedies.push_back({"bring the loader's cache up to date", "ldconfig", true});
+      if (!std::exchange(is_cache_old, true)) {
+        finding.remedies.push_back({"bring the loader's cache up to date",
+                                    scene.root().is_this_machine() ? "sudo ldconfig" : "ldconfig",
+                                    true});
+      }
     }
     finding.observe(format("{} {}", scene.shown(copy),
                            reason.value_or("is here, in a folder that is not searched")));

@@ -105,6 +105,13 @@ std::optional<Finding> check_wheel_tags(const fs::path& wheel, const PythonHost*
   if (tags && !tags->runs_on(cpu)) {
     return built_for_other_cpu(shown_path(wheel, root), tags->platform, cpu);
   }
+  if (tags && !tags->foreign_python.empty()) {
+    return Finding{.cause = Cause::python_version_mismatch,
+                   .subject = tags->foreign_python,
+                   .summary = format("{} is built for {}, which is no CPython 3",
+                                     shown_path(wheel, root), tags->foreign_python),
+                   .remedies = {{"get or make a build for your Python"}}};
+  }
   if (tags && python != nullptr && !tags->fits(python->installation.abi)) {
     return built_for_other_python(shown_path(wheel, root), *tags->python, python->installation,
                                   root);
@@ -123,8 +130,7 @@ TargetVerdict examine_wheel(Examiner& examiner, const fs::path& wheel,
     examiner.ledger().record(wheel, *misfit);
   } else {
     const SignalGuard so_that_nothing_is_left;
-    const std::string temporary = environment.get("TMPDIR").value_or("");
-    const TemporaryFolder unpacked(temporary.empty() ? "/tmp" : temporary);
+    const TemporaryFolder unpacked(environment.temporary_folder());
     unpack_wheel(examiner.root().outside(wheel), unpacked.path());
     const Strings installed =
         link_installed_packages(python, examiner.root(), wheel, unpacked.path());

@@ -9,7 +9,7 @@ expect 2 underpin audit
 says 'has no CMake file'
 
 printf '%s\n' 'execute_process(COMMAND touch ran)' 'file(WRITE ran "")' 'include(CMakeLists.txt)' \
-  $'ExternalProject_Add(a URL "https://me:secret@example.org/\e[2Ja.zip")' 'set(a "open' >CMakeLists.txt
+  $'ExternalProject_Add(a URL "https://me:secret@example.org/\e[2Ja.zip?private_token=secret")' 'set(a "open' >CMakeLists.txt
 expect 0 underpin audit --all
 [[ ! -e ran ]] || fail "a command was executed"
 says 'CMakeLists.txt:5: a bracket or a quote of this command is never closed'

@@ -26,3 +26,9 @@ json '.error | contains("--yse")' true
 # Whatever follows the command's name is the command's.
 expect 0 underpin run printf '%s|' --json '[a,b]' -- '' --help
 same "$(cat "$stdout")" '--json|[a,b]|--||--help|'
+
+# Output that a program was to read is never lost in silence.
+for command in 'why --json /bin/true' 'sync --print-cmake'; do
+  expect 2 sh -c "underpin $command >/dev/full"
+  says 'cannot write to standard output: No space left on device'
+done

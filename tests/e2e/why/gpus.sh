@@ -29,6 +29,8 @@ expect 1 underpin why app
 says 'has no code for sm_70 (Tesla V100-SXM2-16GB)'
 printf '#!/bin/sh\necho "NVIDIA-SMI has failed"; exit 9\n' >../bin/nvidia-smi
 expect 0 underpin why app
+printf '#!/bin/sh\nexec sleep 900\n' >../bin/nvidia-smi # as on a stuck driver
+expect 0 underpin why app
 
 expect 0 underpin why --gpu sm_90 true
 says 'there is no CUDA code to judge'

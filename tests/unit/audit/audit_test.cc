@@ -212,5 +212,28 @@ RC_GTEST_PROP(Audit, GivesLinesWithinAnyText, ()) {
   }
 }
 
+TEST(Audit, NeverTakesAnOverwrittenValue) {
+  const auto url_after = [](const std::string& commands) {
+    return Audited(commands + "\nExternalProject_Add(a URL https://h/${V}.zip)").pins().at(0);
+  };
+  EXPECT_EQ(url_after("set(V 1 CACHE INTERNAL x)\nset(V 2 CACHE INTERNAL x)"), "a https://h/2.zip");
+  EXPECT_EQ(url_after("set(V 1 CACHE STRING x)\nset(V 2 CACHE STRING x)"), "a https://h/1.zip");
+  EXPECT_EQ(url_after("macro(m)\nset(V 2 CACHE STRING x)\nendmacro()\nset(V 1)\nm()"),
+            "a https://h/1.zip");
+  for (const char* commands :
+       {"set(V 1)\nunset(V CACHE)", "set(V 1)\nset(N V)\nstring(APPEND ${N} 2)",
+        "macro(m)\nset(V 2)\nendmacro()\nset(V 1)\nm()",
+        "function(f)\nset(V 2 PARENT_SCOPE)\nendfunction()\nset(V 1)\nf()"}) {
+    EXPECT_EQ(url_after(commands), "a https://h/${V}.zip") << commands;
+  }
+}
+
+TEST(Audit, JudgesPinsBesideAManifestThatCannotBeRead) {
+  EXPECT_EQ(Audited("ExternalProject_Add(a URL https://h/a-1.0.zip)",
+                    {{"old/underpin.toml", "format = 9"}})
+                .codes(),
+            "warning missing-hash, warning unresolved-pin");
+}
+
 }  // namespace
 }  // namespace underpin

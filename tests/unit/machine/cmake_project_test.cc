@@ -22,6 +22,16 @@ TEST(CmakeProject, KnowsTheConditionsAroundACall) {
   EXPECT_THAT(calls[1].conditions, ElementsAre());
 }
 
+TEST(CmakeProject, KeepsBracketsAndEarlierBranches) {
+  const std::vector<CmakeCall> calls = parse_cmake(
+      "if(NOT ( A OR B ))\ninclude(a)\nelseif(C)\ninclude(b)\nelse()\ninclude(c)\nendif()",
+      "a.cmake");
+  ASSERT_EQ(calls.size(), 3);
+  EXPECT_THAT(calls[0].conditions, ElementsAre("NOT (A OR B)"));
+  EXPECT_THAT(calls[1].conditions, ElementsAre("NOT (NOT (A OR B))", "C"));
+  EXPECT_THAT(calls[2].conditions, ElementsAre("NOT (NOT (A OR B))", "NOT (C)"));
+}
+
 RC_GTEST_PROP(CmakeProject, GivesLinesWithinAnyText, ()) {
   const auto piece = rc::gen::element<std::string>("if(", "else(", "endif(", "include(", "(", ")",
                                                    "\"", "\\", "#", "\n", " ", "a");

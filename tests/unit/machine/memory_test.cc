@@ -28,7 +28,7 @@ TEST(Memory, TakesTheTightestLimitAndNearestCountOfCgroupsVersion2) {
 TEST(Memory, ReadsCgroupsVersion1AsAContainerSeesThem) {
   const Scratch top;
   top.shell(std::string(make_proc) + R"(
-    printf '4:memory:/docker/1f\n0::/\n' >proc/self/cgroup
+    printf '4:memory:/pod1.slice:cri-containerd:1f\n0::/\n' >proc/self/cgroup
     mkdir -p sys/fs/cgroup/memory && cd sys/fs/cgroup/memory
     echo 9223372036854771712 >memory.limit_in_bytes
     printf 'oom_kill_disable 0\noom_kill 3\n' >memory.oom_control

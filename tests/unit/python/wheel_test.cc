@@ -16,6 +16,8 @@ TEST(WheelTags, NameThePythonsThatFit) {
   EXPECT_FALSE(fits("cp39-abi3", {8}));
   EXPECT_FALSE(fits("cp39-abi3", {13, true}));
   EXPECT_FALSE(fits("cp313-cp313t", {13}));
+  EXPECT_FALSE(fits("cp27-cp27mu", {11}));
+  EXPECT_FALSE(fits("pp310-pypy310_pp73", {10}));
 }
 
 TEST(WheelTags, NameTheSystemsThatFit) {

@@ -98,5 +98,12 @@ TEST(Masker, HidesTheUserAndSparesLookAlikes) {
             "ubuntu 22.04");
 }
 
+TEST(Facts, ForgetANodesNameUnlessSoftwareHasItToo) {
+  Facts facts = {{Topic::check, "path", "/scratch/n01/lib:/usr/local/cuda/lib64"}};
+  forget_node_name(facts, "cuda");
+  forget_node_name(facts, "n01.cluster");
+  EXPECT_EQ(facts.front().value, "/scratch/NODE/lib:/usr/local/cuda/lib64");
+}
+
 }  // namespace
 }  // namespace underpin
