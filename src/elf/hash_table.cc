@@ -31,10 +31,21 @@ Bytes take_array(Bytes& rest, std::uint64_t count, std::uint64_t item_size) {
 
 }  // namespace
 
+/// Each byte multiplies the hash by 33. Four at a time shorten the chain of dependent steps.
 HashedName::HashedName(std::string_view name) : text(name) {
-  for (const char c : name) {
-    hash = hash * 33 + static_cast<unsigned char>(c);
+  const auto byte = [&](std::size_t at) -> std::uint32_t {
+    return static_cast<unsigned char>(name[at]);
+  };
+  std::uint32_t sum = hash;
+  std::size_t at = 0;
+  for (; at + 4 <= name.size(); at += 4) {
+    sum = (sum * 33 * 33 * 33 * 33) +
+          (((((byte(at) * 33) + byte(at + 1)) * 33) + byte(at + 2)) * 33) + byte(at + 3);
   }
+  for (; at < name.size(); ++at) {
+    sum = (sum * 33) + byte(at);
+  }
+  hash = sum;
 }
 
 SymbolHashTable::SymbolHashTable(const ElfImage& image) : is_64_bit_(image.is_64_bit()) {

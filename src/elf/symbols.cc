@@ -36,7 +36,9 @@ SymbolTable::SymbolTable(const ElfImage& image)
 std::vector<Import> SymbolTable::imports() const {
   std::vector<Import> found;
   std::uint64_t bytes_read = 0;
-  for (const Reference reference : relocations_.references(capacity())) {
+  const std::vector<Reference> references = relocations_.references(capacity());
+  found.reserve(references.size());
+  for (const Reference reference : references) {
     if (const std::optional<Import> one = import_at(reference, bytes_read)) {
       found.push_back(*one);
     }
@@ -94,7 +96,7 @@ std::uint64_t SymbolTable::capacity() const {
   return symbols_.size() / (is_64_bit_ ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym));
 }
 
-Elf64_Sym SymbolTable::symbol_at(std::uint64_t index) const {
+inline Elf64_Sym SymbolTable::symbol_at(std::uint64_t index) const {
   if (is_64_bit_) {
     return symbols_.element<Elf64_Sym>(index);
   }
@@ -103,11 +105,11 @@ Elf64_Sym SymbolTable::symbol_at(std::uint64_t index) const {
           narrow.st_shndx, narrow.st_value, narrow.st_size};
 }
 
-const SymbolVersion* SymbolTable::version_at(std::uint64_t index) const {
+inline const SymbolVersion* SymbolTable::version_at(std::uint64_t index) const {
   return versions_.numbered(version_numbers_.element<std::uint16_t>(index) & version_number_mask);
 }
 
-bool SymbolTable::has_name(const Elf64_Sym& symbol, std::string_view name) const {
+inline bool SymbolTable::has_name(const Elf64_Sym& symbol, std::string_view name) const {
   return strings_.slice(symbol.st_name, name.size()).view() == name &&
          strings_.read<char>(symbol.st_name + name.size()) == '\0';
 }
@@ -122,7 +124,8 @@ std::string_view SymbolTable::name_of(const Elf64_Sym& symbol, std::uint64_t& by
   return name;
 }
 
-std::optional<Import> SymbolTable::import_at(Reference reference, std::uint64_t& bytes_read) const {
+inline std::optional<Import> SymbolTable::import_at(Reference reference,
+                                                    std::uint64_t& bytes_read) const {
   const Elf64_Sym symbol = symbol_at(reference.symbol);
   if (!is_visible(symbol) ||
       (symbol.st_shndx != SHN_UNDEF && reference.kind != Reference::Kind::copy)) {

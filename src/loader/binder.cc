@@ -1,5 +1,6 @@
 #include "loader/binder.h"
 
+#include <array>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -19,16 +20,18 @@ std::optional<ObjectId> named_provider(const Process& process, ObjectId importer
   return link != links.end() ? link->object : process.find(version.file);
 }
 
-const ElfFile* first_definition(const Scope& scope, const ElfFile& importer, const Import& import) {
-  const HashedName name(import.name);
-  // An importer defines the variables that it copies, but their content must come from elsewhere.
-  const ElfFile* skipped = import.kind == Reference::Kind::copy ? &importer : nullptr;
-  for (const ElfFile* file : scope) {
-    if (file != skipped && file->symbols().defines(name, import.version)) {
-      return file;
-    }
-  }
-  return nullptr;
+/// An importer defines the variables that it copies, but their content must come from elsewhere.
+bool satisfies(const ElfFile& file, const ElfFile& importer, const Import& import,
+               const HashedName& name) {
+  return (import.kind != Reference::Kind::copy || &file != &importer) &&
+         file.symbols().defines(name, import.version);
+}
+
+const ElfFile* first_definition(const Scope& scope, const ElfFile& importer, const Import& import,
+                                const HashedName& name) {
+  const auto found = std::ranges::find_if(
+      scope, [&](const ElfFile* file) { return satisfies(*file, importer, import, name); });
+  return found == scope.end() ? nullptr : *found;
 }
 
 /// A weak need, or a provider that defines no versions at all, gets only a warning.
@@ -106,19 +109,29 @@ std::vector<ObjectId> relocation_order(const Process& process, const std::vector
   return order;
 }
 
-/// The files that define the imports; nothing if one is undefined.
+/// Files that together define the imports; nothing if one is undefined. Which of several
+/// definitions the loader would take has no say in that, so the search starts where the last import
+/// of the same version was found.
 std::optional<Scope> find_providers(const ElfFile& importer, const std::vector<Import>& imports,
                                     const Scope& scope) {
   Scope providers;
+  std::array<const ElfFile*, 64> last_by_version{};
   for (const Import& import : imports) {
     if (import.weak) {
       continue;
     }
-    const ElfFile* provider = first_definition(scope, importer, import);
-    if (provider == nullptr) {
+    const HashedName name(import.name);
+    const ElfFile*& last =
+        last_by_version[import.version == nullptr ? 0
+                                                  : import.version->hash % last_by_version.size()];
+    if (last != nullptr && satisfies(*last, importer, import, name)) {
+      continue;
+    }
+    last = first_definition(scope, importer, import, name);
+    if (last == nullptr) {
       return std::nullopt;
     }
-    append_once(providers, provider);
+    append_once(providers, last);
   }
   std::ranges::sort(providers);
   return providers;
@@ -137,7 +150,7 @@ void report_faults(Process& process, ObjectId id, const Scope& scope) {
   const bool binds_lazily = file.binds_lazily();
   for (const Import& import : file.imports()) {
     const SymbolVersion version = import.version != nullptr ? *import.version : SymbolVersion();
-    const ElfFile* provider = first_definition(scope, file, import);
+    const ElfFile* provider = first_definition(scope, file, import, HashedName(import.name));
     if (provider != nullptr && import.version != nullptr) {
       check_assertion(process, id, version, *provider);
     } else if (provider == nullptr && !import.weak && !missing_versions.contains(version.name)) {
