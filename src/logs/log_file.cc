@@ -32,11 +32,11 @@ void check_start(std::string_view start, const std::string& name) {
 }
 
 /// Nothing for a log without text.
-std::optional<LogReading> read_log(const std::string& name, const Signatures& signatures) {
+std::optional<LogReading> read_log(const std::string& name, const Matcher& matcher) {
   const ByteSource source =
       name == "-" ? ByteSource::of_standard_input() : ByteSource::of_stream(name);
   ArchiveReader reader(source, ArchiveReader::Format::raw);
-  LogScanner scanner([&] { return std::cref(signatures); });
+  LogScanner scanner(matcher);
   std::string_view piece = reader.find("*") ? reader.read_some() : "";
   check_start(piece, source.name);
   bool has_text = false;
@@ -86,9 +86,10 @@ void merge_into(LogReading& all, LogReading more) {
 }  // namespace
 
 LogReading read_logs_of_one_run(const Strings& names, const Signatures& signatures) {
+  const Matcher matcher(signatures);
   std::optional<LogReading> all;
   for (const std::string& name : names) {
-    if (std::optional<LogReading> reading = read_log(name, signatures)) {
+    if (std::optional<LogReading> reading = read_log(name, matcher)) {
       merge_into(all ? *all : all.emplace(), std::move(*reading));
     }
   }

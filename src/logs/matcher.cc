@@ -108,6 +108,7 @@ std::size_t line_end(std::string_view text, std::size_t offset, std::size_t most
 }
 
 Matcher::Matcher(const Signatures& signatures) {
+  Prefilter prefilter;
   for (const Signature& signature : signatures) {
     for (const Signature::Form& form : signature.forms) {
       if (signature.role == Role::hedge) {
@@ -115,15 +116,17 @@ Matcher::Matcher(const Signatures& signatures) {
         continue;
       }
       for (const std::string& anchor : form.anchors) {
-        prefilter_.add(anchor, searches_.size());
+        prefilter.add(anchor, searches_.size());
       }
       searches_.push_back({&signature, &form.pattern});
     }
   }
+  prefilter_ = std::make_shared<const Prefilter>(std::move(prefilter));
 }
 
 std::vector<Mark> Matcher::advance(std::string_view text, std::size_t to) {
-  for (const auto& [offset, id] : prefilter_.find(text, std::exchange(searched_, to), to)) {
+  for (const auto& [offset, id] :
+       prefilter_->find(text, std::exchange(searched_, to), to, buffer_)) {
     if (offset >= searches_[id].horizon) {
       search_around(text, offset, searches_[id]);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,7 @@ class Matcher {
   /// No mark, with all that decides on it, reaches further than this from its anchor.
   static constexpr std::size_t reach = 6144;
 
+  /// This indexes the anchors. A copy of a matcher shares that work.
   explicit Matcher(const Signatures& signatures);
 
   /// The marks that are settled once the text has been searched up to `to`, in order. Of those that
@@ -53,7 +55,8 @@ class Matcher {
 
   std::vector<Search> searches_;
   std::vector<const LazyPattern*> hedges_;
-  Prefilter prefilter_;
+  std::shared_ptr<const Prefilter> prefilter_;
+  std::string buffer_;
   std::size_t searched_ = 0;
   std::vector<Mark> pending_;
 };

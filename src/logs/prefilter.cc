@@ -59,10 +59,10 @@ void Prefilter::add(std::string_view anchor, std::size_t id) {
   std::ranges::find(anchors_[known->second], anchor, &Anchor::text)->ids.push_back(id);
 }
 
-std::vector<Prefilter::Hit> Prefilter::find(std::string_view text, std::size_t from,
-                                            std::size_t to) {
-  folded_.assign(text).append(2 * fold_step, '\0');
-  char* const folded = folded_.data();
+std::vector<Prefilter::Hit> Prefilter::find(std::string_view text, std::size_t from, std::size_t to,
+                                            std::string& buffer) const {
+  buffer.assign(text).append(2 * fold_step, '\0');
+  char* const folded = buffer.data();
   for (std::size_t start = 0; start < text.size(); start += fold_step) {
     for (std::size_t i = 0; i < fold_step; ++i) {  // a fixed count, so that it is vectorised
       folded[start + i] = fold_byte(folded[start + i]);

@@ -20,8 +20,9 @@ class Prefilter {
 
   void add(std::string_view anchor, std::size_t id);
 
-  /// The hits in [from, to), in order.
-  std::vector<Hit> find(std::string_view text, std::size_t from, std::size_t to);
+  /// The hits in [from, to), in order. `buffer` is room to work in, which the caller keeps.
+  std::vector<Hit> find(std::string_view text, std::size_t from, std::size_t to,
+                        std::string& buffer) const;
 
  private:
   struct Anchor {
@@ -37,7 +38,6 @@ class Prefilter {
   std::vector<std::uint64_t> bits_ = std::vector<std::uint64_t>((1U << hash_bits) / 64);
   std::unordered_map<std::uint64_t, std::vector<Anchor>> anchors_;  ///< by hash
   std::unordered_map<std::string, std::uint64_t> hashes_;
-  std::string folded_;
 
   static std::uint64_t hash_at(const char* bytes);
 };

@@ -19,6 +19,9 @@ class LogScanner {
   explicit LogScanner(std::function<const Signatures&()> signatures)
       : signatures_(std::move(signatures)) {}
 
+  /// For one of many logs. `matcher` has seen no text.
+  explicit LogScanner(Matcher matcher) : matcher_(std::move(matcher)) {}
+
   /// Each channel, such as standard output, is cut into lines by itself.
   void feed(int channel, std::string_view bytes);
 
