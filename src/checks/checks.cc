@@ -1,5 +1,6 @@
 #include "checks/checks.h"
 
+#include "checks/autotools.h"
 #include "checks/build_folder.h"
 #include "checks/cmake_target.h"
 #include "checks/cuda_toolkit.h"
@@ -10,6 +11,7 @@
 #include "checks/missing_library.h"
 #include "checks/missing_module.h"
 #include "checks/missing_package.h"
+#include "checks/missing_source.h"
 #include "checks/mpi_launcher.h"
 #include "checks/python_command.h"
 #include "checks/replacement.h"

@@ -123,6 +123,9 @@ void check_missing_link_library(Finding& finding, const Clue& clue, const Failur
 }
 
 void check_missing_tool(Finding& finding, const Clue& clue, const Failure& failure) {
+  if (finding.subject.empty()) {
+    return;
+  }
   if (contains(finding.subject, '/')) {
     finding.summary = format("there is no program {}", finding.subject);
     const fs::path name = fs::path(finding.subject).filename();

@@ -8,8 +8,6 @@
 #include "machine/cmake_project.h"
 #include "machine/conda.h"
 #include "machine/copies.h"
-#include "machine/prober.h"
-#include "machine/submodules.h"
 
 namespace underpin {
 namespace {
@@ -48,6 +46,22 @@ std::optional<Need> need_of_failed_search(const Clue& clue, const Failure& failu
   return std::nullopt;
 }
 
+/// What a configure script looked for in vain just before it gave up.
+std::optional<Need> need_of_last_probe(const Clue& clue) {
+  static const Pattern probe(
+      R"(checking for (?:\w+ in -l(?P<library>[\w+.-]+)|(?P<header>[\w/.+-]+\.h)|(?P<program>[\w.+-]+-config))\.\.\. no\n(?:checking for \S+ )?$)");
+  auto groups = probe.match(clue.context);
+  if (!groups) {
+    return std::nullopt;
+  }
+  if (const std::string& library = (*groups)["library"]; !library.empty()) {
+    return Need{Need::Kind::link_library, library};
+  }
+  const std::string& header = (*groups)["header"];
+  return header.empty() ? Need{Need::Kind::program, (*groups)["program"]}
+                        : Need{Need::Kind::header, header};
+}
+
 /// The file whose absence the message means, if its wording or the project shows that.
 std::optional<Need> need_behind(const Clue& clue, const Failure& failure) {
   static const Pattern of_pkg_config(
@@ -64,7 +78,8 @@ std::optional<Need> need_behind(const Clue& clue, const Failure& failure) {
     return Need{Need::Kind::link_library, clue.subject};
   }
   const std::optional<Need> own = need_of_failed_search(clue, failure);
-  return own ? own : sought_by_find_module(clue.subject);
+  const std::optional<Need> known = own ? own : sought_by_find_module(clue.subject);
+  return known ? known : need_of_last_probe(clue);
 }
 
 /// CMake's find_* calls do not read the compiler's variables, so a copy goes by its prefix.
@@ -83,18 +98,6 @@ void offer_copies_by_prefix(Finding& finding) {
           {{{"CMAKE_PREFIX_PATH", Exposure::Mode::append, Exposure::Base::machine, prefix}}}};
     }
   }
-}
-
-/// The repository whose .gitmodules lists a folder that `path` lies in.
-std::optional<fs::path> repository_with_submodule(const fs::path& path) {
-  for (fs::path top = path.parent_path(); top.has_relative_path(); top = top.parent_path()) {
-    for (const fs::path& submodule : submodule_paths(read_settings_file(top / ".gitmodules"))) {
-      if (is_within(path, top / submodule) && list_folder(top / submodule).size() <= 1) {
-        return top;
-      }
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -134,39 +137,6 @@ void check_missing_package(Finding& finding, const Clue& clue, const Failure& fa
   if (const auto install = install_known_package(clue.subject, failure.user_environment);
       install && std::ranges::none_of(finding.remedies, &Remedy::needs_root)) {
     finding.remedies.push_back(*install);
-  }
-}
-
-void check_missing_source(Finding& finding, const Clue& clue, const Failure& /*failure*/) {
-  const auto top =
-      clue.subject.empty() ? std::nullopt : repository_with_submodule(real_path(clue.subject));
-  if (!top) {
-    return;
-  }
-  finding.observe(format("it is in a submodule of {}, which is empty", *top));
-  if (is_folder(*top / ".git") || is_file(*top / ".git")) {
-    finding.remedies.push_back(
-        {"fetch the submodules",
-         shell_join({"git", "-C", *top, "submodule", "update", "--init", "--recursive"})});
-  } else {
-    finding.remedies.push_back(
-        {"this is no clone, so git cannot fetch it: clone the project with --recursive, or use its "
-         "release archive"});
-  }
-}
-
-void check_autotools(Finding& finding, const Clue& /*clue*/, const Failure& failure) {
-  Strings missing = {"autoconf", "automake", "libtoolize", "pkg-config"};
-  std::erase_if(missing, [&](const std::string& tool) {
-    return failure.environment.find_program(tool).has_value();
-  });
-  if (missing.empty()) {
-    return;
-  }
-  finding.observe(format("not on PATH: {}", join(missing, ", ")));
-  if (auto install = install_known_package("autotools", failure.user_environment)) {
-    install->summary = "install the autotools, and run the project's autogen script";
-    finding.remedies = {{"use the project's release archive, which has the script"}, *install};
   }
 }
 

@@ -8,7 +8,4 @@ namespace underpin {
 /// Looks for the package's CMake or pkg-config file, and otherwise for a package to install.
 void check_missing_package(Finding& finding, const Clue& clue, const Failure& failure);
 
-void check_missing_source(Finding& finding, const Clue& clue, const Failure& failure);
-void check_autotools(Finding& finding, const Clue& clue, const Failure& failure);
-
 }  // namespace underpin

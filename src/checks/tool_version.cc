@@ -75,26 +75,48 @@ void offer_download(Finding& finding, const std::string& name, const std::string
   }
 }
 
-/// A build that names an old standard lacks the same things with any newer compiler. False if it
-/// names none, or if `compiler` has no later one.
-bool offer_later_standard(Finding& finding, const Clue& clue, const InstalledTool& compiler,
-                          const Failure& failure) {
+/// The standard that the build lacks, and how that is known. Nothing if the compiler may be at
+/// fault.
+std::optional<std::pair<std::string, std::string>> standard_to_raise_to(const Clue& clue,
+                                                                        const Tools& compilers,
+                                                                        const Failure& failure) {
   static const Pattern option(R"((?:^|\s)--?std[= ](?:c|gnu)\+\+(\w\w)\b)");
-  static const Pattern in_no_standard("^(?:_mm|vld1q|'for'|non-trivial)");
+  static const Pattern in_no_standard("^(?:_mm|vld1q|'for'|non-trivial|format$)");
+  static const Pattern of_2020(
+      R"(\b(?:span|bit_cast|jthread|ranges|numbers|concept|consteval|char8_t|C\+\+ ?(?:20)?20)\b)");
+  if (in_no_standard.found_in(clue.detail("missing"))) {
+    return std::nullopt;
+  }
   const Strings named =
       option.find_all(format("{} {}", join(failure.command, " "), join(clue.lines_before(), " ")));
-  if (named.empty() || in_no_standard.found_in(clue.detail("missing"))) {
+  const std::string used = named.empty() ? "" : named.back();
+  const bool is_2017 = used == "17" || used == "1z";
+  const std::string later = is_2017 || of_2020.found_in(clue.line.text) ? "20" : "17";
+  const auto has_it = [&](const InstalledTool& tool) {
+    return !version_less(tool.version, later == "20" ? "11" : "9");
+  };
+  if ((is_2017 || contains(Strings{"98", "03", "0x", "11", "1y", "14"}, used)) &&
+      has_it(compilers.front())) {
+    return std::pair(later, "the build asks for C++" + used);
+  }
+  // A Makefile may name the standard and echo nothing.
+  if (named.empty() && !failure.command.empty() && std::ranges::all_of(compilers, has_it)) {
+    return std::pair(later,
+                     format("every GCC here has C++{}, but the build does not turn it on", later));
+  }
+  return std::nullopt;
+}
+
+/// A build with an old standard lacks the same things with any newer compiler.
+bool offer_later_standard(Finding& finding, const Clue& clue, const Tools& compilers,
+                          const Failure& failure) {
+  const auto standard = standard_to_raise_to(clue, compilers, failure);
+  if (!standard) {
     return false;
   }
-  const std::string& used = named.back();
-  const bool is_early = contains(Strings{"98", "03", "0x", "11", "1y", "14"}, used);
-  if ((!is_early && used != "17" && used != "1z") ||
-      version_less(compiler.version, is_early ? "9" : "11")) {
-    return false;
-  }
-  const std::string later = is_early ? "17" : "20";
+  const auto& [later, reason] = *standard;
   const std::string missing = clue.detail("missing");
-  finding.summary = format("the build asks for C++{}, and the code needs a later standard{}", used,
+  finding.summary = format("{}, and the code needs a later standard{}", reason,
                            missing.empty() ? "" : " for " + missing);
   finding.avoid = {"do not install another compiler for this: the same -std hides the same things"};
   // nvcc's own front end words its errors so, and gets none of the host compiler's flags.
@@ -136,7 +158,7 @@ void check_tool_version(Finding& finding, const Clue& clue, const Failure& failu
   const std::string name = program_name(clue.subject);
   const Tools tools = list_tools(finding, name, failure);
   if (tools.empty() || (clue.signature->name == "later-standard" &&
-                        offer_later_standard(finding, clue, tools.front(), failure))) {
+                        offer_later_standard(finding, clue, tools, failure))) {
     return;
   }
   const std::string wanted = clue.detail("wanted");

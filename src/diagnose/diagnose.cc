@@ -134,7 +134,7 @@ DiagnosedRun run_and_diagnose(const Strings& command, const Environment& environ
   if (!mistake.empty()) {
     findings.front().observe("this site's signatures were not used: " + mistake);
   }
-  return {run, findings};
+  return {run, findings, failure.fact("unmade_target")};
 }
 
 }  // namespace underpin

@@ -18,6 +18,7 @@ Findings diagnose_log(LogReading log, const Environment& environment, Checks che
 struct DiagnosedRun {
   Relayed run;
   Findings findings;  ///< none if the command passed, or was stopped by the user or a closed pipe
+  std::string unmade_target = {};  ///< the last one for which make lacked a program
 
   bool passed() const { return run.ending.status() == 0; }
 };

@@ -31,7 +31,10 @@ bool is_inert_name(const std::string& name) {
 }
 
 Remedy installing(const TomlTable& manager, const std::string& what) {
-  return {"for good, install the package", format("sudo {} {}", manager.text("install"), what),
+  return {"for good, install the package",
+          manager.text("program") == "apt-get"
+              ? sudo_apt_install(what)
+              : format("sudo {} {}", manager.text("install"), what),
           true};
 }
 

@@ -13,7 +13,7 @@ const TomlTable& providers_file() {
 }
 
 Provider read_provider(const TomlTable& table) {
-  Provider provider{table.text_or("conda", ""), table.text_or("apt", ""), table.flag("conda_only"),
+  Provider provider{table.text_or("conda", ""), table.text_or("apt", ""),
                     table.text_or("advice", ""), table.text_or("hint", "")};
   if (!table.text_or("cause", "").empty()) {
     provider.cause = table.choice("cause", cause_codes);
@@ -24,7 +24,7 @@ Provider read_provider(const TomlTable& table) {
 Provider listed_provider(const Need& need) {
   const auto matches = [&](const std::string& pattern) { return matches_glob(pattern, need.name); };
   for (const TomlTable& table : providers_file().tables(need_kinds.of(need.kind))) {
-    table.allow_only({"names", "conda", "apt", "conda_only", "advice", "hint", "cause"});
+    table.allow_only({"names", "conda", "apt", "advice", "hint", "cause"});
     if (std::ranges::any_of(table.texts("names"), matches)) {
       return read_provider(table);
     }
@@ -95,12 +95,25 @@ std::optional<Need> sought_by_find_module(const std::string& package) {
   return std::nullopt;
 }
 
+const std::vector<Alternative>& alternatives() {
+  static const std::vector<Alternative> all = [] {
+    std::vector<Alternative> read;
+    for (const TomlTable& table : providers_file().tables("alternative")) {
+      table.allow_only({"name", "file"});
+      read.push_back({table.text("name"), table.text("file")});
+    }
+    return read;
+  }();
+  return all;
+}
+
 const std::vector<Relocation>& relocations() {
   static const std::vector<Relocation> all = [] {
     std::vector<Relocation> read;
     for (const TomlTable& table : providers_file().tables("relocation")) {
-      table.allow_only({"path", "variable", "is_list"});
-      read.push_back({table.text("path"), table.text("variable"), table.flag("is_list")});
+      table.allow_only({"path", "variable", "is_list", "with"});
+      read.push_back({table.text("path"), table.text("variable"), table.flag("is_list"),
+                      table.text_or("with", "")});
     }
     return read;
   }();

@@ -37,7 +37,13 @@ Strings subfolders_for(Need::Kind kind) {
         "share/*/cmake"};
   }
   if (kind == Need::Kind::python_module) {
-    return {"lib/python3*/*-packages", "lib64/python3*/site-packages", "lib/python3.*",
+    // The long names come first, because conda has a link python3.1 beside python3.12.
+    return {"lib/python3.??*/*-packages",
+            "lib/python3*/*-packages",
+            "lib64/python3*/site-packages",
+            "lib/python3.??*",
+            "lib/python3.*",
+            "lib/python3.??*/lib-dynload",
             "lib/python3.*/lib-dynload"};
   }
   return {"lib64",       "lib",           format("lib/{}", host_triplet),

@@ -8,9 +8,8 @@ namespace underpin {
 namespace {
 
 std::string apt_install_command(const PackageBuild& package) {
-  return shell_join(
-      {"sudo", "apt-get", "install",
-       package.is_default ? package.name : format("{}={}", package.name, package.version)});
+  return sudo_apt_install(shell_quote(
+      package.is_default ? package.name : format("{}={}", package.name, package.version)));
 }
 
 /// Whether the release has the library under a later soname. Only that is worth the download of
@@ -159,6 +158,11 @@ std::optional<std::string> known_apt_install_command(const Need& need,
   } catch (const Error&) {  // no index, or no home for one
     return std::nullopt;
   }
+}
+
+std::string sudo_apt_install(std::string_view packages) {
+  const bool has_lists = !glob_under("/var/lib/apt/lists", "*_Packages*").empty();
+  return format("{}sudo apt-get install {}", has_lists ? "" : "sudo apt-get update && ", packages);
 }
 
 }  // namespace underpin

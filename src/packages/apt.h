@@ -39,4 +39,7 @@ class AptSource : public PackageSource {
 std::optional<std::string> known_apt_install_command(const Need& need,
                                                      const Environment& environment);
 
+/// The command for quoted names. It first fetches the lists where there are none, as in an image.
+std::string sudo_apt_install(std::string_view packages);
+
 }  // namespace underpin

@@ -156,6 +156,17 @@ std::string natural_package_name(const Need& need) {
   return need.kind == Need::Kind::program ? need.name : base;
 }
 
+Strings packaged_names(const FileIndex& index, const Need& need) {
+  Strings names = need.file_names();
+  const auto other = std::ranges::find(alternatives(), need.name, &Alternative::name);
+  if (need.kind == Need::Kind::program && other != alternatives().end()) {
+    std::ranges::copy_if(index.names_starting(other->file.substr(0, other->file.find('*'))),
+                         std::back_inserter(names),
+                         [&](const std::string& name) { return matches_glob(other->file, name); });
+  }
+  return names;
+}
+
 }  // namespace
 
 std::optional<PackageMatch> best_package(const FileIndex& index, const Need& need) {
@@ -169,7 +180,7 @@ std::optional<PackageMatch> best_package(const FileIndex& index, const Need& nee
 std::vector<PackageMatch> rank_packages(const FileIndex& index, const Need& need) {
   const bool is_module = need.kind == Need::Kind::python_module;
   Matches all;
-  for (const std::string& name : need.file_names()) {
+  for (const std::string& name : packaged_names(index, need)) {
     for (const auto& [folder, package] :
          is_module ? index.find_module(need.name) : index.find(name)) {
       all.push_back({package, folder, name});

@@ -10,8 +10,8 @@ namespace underpin {
 
 /// These unpack archives into `draft` and adjust them to work once that is renamed to `prefix`.
 
-/// Links that would dangle lead to the system's file, and the files of pkg-config and CMake
-/// name the prefix.
+/// Links that would dangle lead to the system's file, and scripts and the files of pkg-config
+/// and CMake name the prefix.
 void unpack_debs(const Paths& archives, const fs::path& draft, const fs::path& prefix);
 void unpack_rpms(const Paths& archives, const fs::path& draft, const fs::path& prefix);
 

@@ -1,4 +1,6 @@
 #include "base/pattern.h"
+#include "knowledge/providers.h"
+#include "loader/script.h"
 #include "packages/unpack.h"
 #include "system/mapped_file.h"
 
@@ -31,11 +33,36 @@ void redirect_pkg_config(const fs::path& file, const fs::path& prefix) {
   write_file(file, text);
 }
 
+/// A folder that several packages fill, and in which a program needs the files of its own package.
+/// Then it must see the system's there too.
+constexpr std::string_view macro_folder = "/usr/share/aclocal";
+
+/// Puts the prefix before each path under /usr that only the packages have.
+void redirect_paths(const fs::path& file, const fs::path& draft, const fs::path& prefix) {
+  static const Pattern absolute_path(
+      R"re([!"'= ;(](?P<path>/usr/(?:include|lib|share|bin)[\w+./-]*))re");
+  const std::string original = read_file(file, largest_description_file);
+  std::string text;
+  std::size_t done = 0;
+  while (auto match = absolute_path.search(original, done, original.size())) {
+    const std::string& path = match->groups["path"];
+    const bool has_moved =
+        (!has_entry(path) || path == macro_folder) && has_entry(draft.native() + path);
+    text += original.substr(done, match->end - path.size() - done);
+    text += has_moved ? prefix.native() + path : path;
+    done = match->end;
+  }
+  if (text += original.substr(done); text != original) {
+    const fs::perms mode = fs::status(file).permissions();
+    write_file(file, text);
+    fs::permissions(file, mode);
+  }
+}
+
 /// CMake checks that each file of an imported target exists. Those of a package that is installed
 /// already are under /usr, and those that are named by their installed path are in the prefix.
 void redirect_cmake_package(const fs::path& file, const fs::path& draft, const fs::path& prefix) {
   static const Pattern relative_path(R"(\$\{_IMPORT_PREFIX\}/([\w+./-]+))");
-  static const Pattern absolute_path(R"re([" ;(](/usr/(?:include|lib|share|bin)[\w+./-]*))re");
   const std::string original = read_file(file, largest_description_file);
   for (const std::string& name : relative_path.find_all(original)) {
     const fs::path installed = fs::path("/usr/" + name).lexically_normal();
@@ -46,25 +73,47 @@ void redirect_cmake_package(const fs::path& file, const fs::path& draft, const f
       make_symlink_unless_taken(link, installed);
     }
   }
-  std::string text;
-  std::size_t done = 0;
-  for (const std::string& path : absolute_path.find_all(original)) {
-    const std::size_t start = original.find(path, done);
-    text += original.substr(done, start - done);
-    const bool has_moved = !has_entry(path) && has_entry(draft.native() + path);
-    text += has_moved ? prefix.native() + path : path;
-    done = start + path.size();
-  }
-  if (text += original.substr(done); text != original) {
-    write_file(file, text);
-  }
+  redirect_paths(file, draft, prefix);
+}
+
+std::optional<Shebang> shebang_of(const fs::path& program) {
+  int unreadable = 0;
+  return Shebang::parse(MappedFile(program, unreadable).bytes());
 }
 
 bool is_python_script(const fs::path& program) {
-  int unreadable = 0;
-  const MappedFile file(program, unreadable);
-  const std::string_view text = file.bytes();
-  return text.starts_with("#!") && contains_text(text.substr(0, text.find('\n')), "python3");
+  const Shebang line = shebang_of(program).value_or(Shebang());
+  return contains_text(line.interpreter + line.argument, "python3");
+}
+
+/// Scripts, and what they read as they start, name their interpreter and their data by path.
+bool is_part_of_script(const fs::path& file, const fs::path& draft) {
+  if (fs::file_size(file) > largest_description_file) {
+    return false;
+  }
+  return file.parent_path() == draft / "usr/bin"
+             ? shebang_of(file).has_value()
+             : is_within(file, draft / "usr/share") &&
+                   (file.extension() == ".cfg" || file.filename() == "Config.pm");
+}
+
+/// Makes the links that the maintainer scripts would, and those to the system's macros.
+void add_links(const fs::path& draft) {
+  const auto is_own = [&](const fs::path& folder) {
+    return is_folder(folder) && is_within(real_path(folder), real_path(draft));
+  };
+  if (const fs::path programs = draft / "usr/bin"; is_own(programs)) {
+    for (const auto& [name, pattern] : alternatives()) {
+      for (const fs::path& file : glob_under(programs, pattern)) {
+        make_symlink_unless_taken(programs / name, file.filename());
+      }
+    }
+  }
+  if (const fs::path macros = draft.native() + std::string(macro_folder); is_own(macros)) {
+    for (const fs::path& file : glob_under(macro_folder, "*.m4")) {
+      make_symlink_unless_taken(macros / file.filename(), file);
+    }
+  }
 }
 
 /// Python looks for modules beside the script that a symlink leads to. So a script that moves in
@@ -86,6 +135,7 @@ void move_python_scripts_to_their_modules(const fs::path& draft) {
 
 void move_from_usr(const fs::path& draft, const fs::path& prefix) {
   Paths cmake_files;
+  Paths scripts;
   walk_files(
       draft, SIZE_MAX, [](const fs::path&) { return true; },
       [&](const fs::path& file) {
@@ -95,11 +145,17 @@ void move_from_usr(const fs::path& draft, const fs::path& prefix) {
           redirect_pkg_config(file, prefix);
         } else if (file.extension() == ".cmake") {
           cmake_files.push_back(file);
+        } else if (is_part_of_script(file, draft)) {
+          scripts.push_back(file);
         }
       });
   for (const fs::path& file : cmake_files) {
     redirect_cmake_package(file, draft, prefix);
   }
+  for (const fs::path& file : scripts) {
+    redirect_paths(file, draft, prefix);
+  }
+  add_links(draft);
   move_python_scripts_to_their_modules(draft);
 }
 

@@ -45,4 +45,16 @@ Strings EmptyOutputs::untouched() const {
   return files;
 }
 
+Strings EmptyOutputs::remove(const std::string& target) const {
+  Strings files = untouched();
+  std::erase_if(files, [&](const std::string& file) {
+    std::error_code stays;
+    return target.empty() ||
+           !fs::absolute(file).native().ends_with(
+               ("/" / fs::path(target)).lexically_normal().native()) ||
+           !fs::remove(file, stays);
+  });
+  return files;
+}
+
 }  // namespace underpin

@@ -13,6 +13,9 @@ class EmptyOutputs {
   EmptyOutputs() = default;
   explicit EmptyOutputs(fs::file_time_type run_start);
 
+  /// Removes those that are make's `target`, as .DELETE_ON_ERROR would have, and names them.
+  Strings remove(const std::string& target) const;
+
   /// Those that nothing has written since.
   Strings untouched() const;
 

@@ -8,6 +8,20 @@
 namespace underpin {
 namespace {
 
+/// The file that the first remedy would unpack a package for; empty if there is none.
+std::string file_wanted_by(const Finding& finding) {
+  const auto* unpack = finding.remedies.empty()
+                           ? nullptr
+                           : std::get_if<UnpackPackage>(&finding.remedies.front().action);
+  return unpack == nullptr ? "" : unpack->need.name;
+}
+
+/// One script may fail for want of one tool, and then of the next.
+bool wants_another_file(const Finding& after, const Finding& before) {
+  return !file_wanted_by(before).empty() && !file_wanted_by(after).empty() &&
+         file_wanted_by(after) != file_wanted_by(before);
+}
+
 /// Whether `after` shows that a repair of `before` did not work: the same cause is back, or the
 /// library that was supplied is refused, or the new failure lies in a file of the repair.
 bool shows_failed_repair(const Finding& after, const Finding& before, const Changes& changes) {
@@ -17,7 +31,8 @@ bool shows_failed_repair(const Finding& after, const Finding& before, const Chan
   const bool quotes_the_same = !after.evidence.empty() && !before.evidence.empty() &&
                                after.evidence.front().log_line &&
                                after.evidence.front().text == before.evidence.front().text;
-  if ((after.cause == before.cause && after.subject == before.subject) ||
+  if ((after.cause == before.cause && after.subject == before.subject &&
+       !wants_another_file(after, before)) ||
       (quotes_the_same && after.cause != before.cause)) {
     return true;
   }
@@ -75,8 +90,9 @@ FixResult Fixer::fix() && {
 FixOutcome Fixer::repair_until_passing() {
   latest_start_ = fs::file_time_type::clock::now();
   if (auto& past = request_.past) {
-    latest_ = {past->run, diagnose({request_.command, environment(), user_environment_,
-                                    past->run.ending, std::move(past->log)})};
+    const Failure failure{request_.command, environment(), user_environment_, past->run.ending,
+                          std::move(past->log)};
+    latest_ = {past->run, diagnose(failure), failure.fact("unmade_target")};
   } else {
     latest_ = run(request_.command);
   }
@@ -180,6 +196,9 @@ bool Fixer::try_plan(const Plan& plan, const Finding& root) {
 bool Fixer::prove_latest_repair(const Plan& plan, const Finding& root) {
   const EmptyOutputs empty_outputs =
       root.cause == Cause::missing_tool ? EmptyOutputs(latest_start_) : EmptyOutputs();
+  for (const std::string& file : empty_outputs.remove(latest_.unmade_target)) {
+    dialogue_.show_progress(format("removing {}, which make failed to write and left empty", file));
+  }
   dialogue_.show_progress(request_.check.empty() ? "running the command again"
                                                  : "running the check");
   const fs::file_time_type start = fs::file_time_type::clock::now();
@@ -197,9 +216,9 @@ bool Fixer::prove_latest_repair(const Plan& plan, const Finding& root) {
   }
   if (const Strings files = empty_outputs.untouched(); !files.empty()) {
     note_obstacle(
-        format("the failed run left {} empty, and the re-run took that as made; if {} should have "
-               "written it, delete it and run the command again",
-               join_first(files, 3), root.subject));
+        format("the failed run left {} empty, and the re-run took that as made; if it should have "
+               "content, delete it and run the command again",
+               join_first(files, 3)));
   }
   latest_start_ = start;
   latest_ = std::move(rerun);

@@ -103,6 +103,9 @@ Layer LayerBuilder::from_offer(const Offer& offer, const Need& need) && {
   } else if (need.kind == Need::Kind::program) {
     expose("PATH", folder);
     expose_relocations();
+    if (need.name.ends_with("-config")) {  // it tells how to build with the rest of its package
+      expose_for_building(libraries);
+    }
     expose_for_running(libraries);
   } else {
     // The compiler names only the header, but the linker and the loader will want the package too.
@@ -277,6 +280,9 @@ void LayerBuilder::expose_for_running(const Paths& library_folders) {
 
 void LayerBuilder::expose_relocations() {
   for (const Relocation& relocation : relocations()) {
+    if (!relocation.with.empty() && !is_file(prefix_ / relocation.with)) {
+      continue;
+    }
     for (const fs::path& path : glob_under(prefix_, relocation.path)) {
       expose(relocation.variable, path, {},
              relocation.is_list ? Exposure::Mode::append : Exposure::Mode::set);

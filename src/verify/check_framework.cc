@@ -48,6 +48,23 @@ Finding cpu_only_finding(const std::string& name, std::string summary) {
           .remedies = {{"install its build for CUDA; if the CPU is meant, say --device cpu"}}};
 }
 
+/// The test runs in a folder of its own. The user's Python looks in this one first.
+Findings namesakes_here(const std::string& name) {
+  for (const fs::path& file : Paths{fs::path(name) / "__init__.py", name + ".py"}) {
+    if (is_file(file)) {
+      return {
+          {.cause = Cause::source_tree_shadows_package,
+           .subject = name,
+           .severity = Severity::warning,
+           .summary = format(
+               "a Python that starts in this folder imports {}, and not the {} that was tested",
+               file, name),
+           .remedies = {{"unless that is meant, rename it or start Python in another folder"}}}};
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Check Verifier::check_framework(const std::string& name) {
@@ -97,8 +114,10 @@ Check Verifier::check_framework(const std::string& name) {
     }
   }
   if (trial.succeeded() && told.contains(framework_steps.back().key)) {
-    return Check::passed(name,
-                         format("{} multiplied, cast and summed on {}", title, told["device"]));
+    Check check =
+        Check::passed(name, format("{} multiplied, cast and summed on {}", title, told["device"]));
+    check.findings = namesakes_here(name);
+    return check;
   }
   Finding finding = diagnose_trial({python_, "-c", "import " + name}, trial);
   // It has multiplied on this device, so an error that no fault of the machine explains is its own.

@@ -54,6 +54,13 @@ next_project
 printf 'AC_INIT([kit], [1])\nAC_CHECK_LIB([widget], [widget], [], [AC_MSG_ERROR([see the manual])])\nAC_OUTPUT\n' >configure.ac
 autoconf
 repairs missing-link-library ./configure
+for complaint in 'AC_MSG_ERROR([Gadgets not found])' 'echo kit requires gadgets; exit 1'; do
+  next_project
+  printf 'AC_INIT([kit], [1])\nAC_CHECK_LIB([widget], [widget], [], [%s])\nAC_OUTPUT\n' "$complaint" >configure.ac
+  autoconf
+  expect 0 underpin fix --yes -- ./configure
+  says 'use its -lwidget'
+done
 
 need_program meson
 next_project

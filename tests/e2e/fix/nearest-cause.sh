@@ -26,6 +26,10 @@ next_project
 printf '#include <type_traits>\nbool b = std::is_enum_v<int>;\n' >new.cc
 repairs tool-too-old g++ -std=c++14 -c new.cc
 says 'the build asks for C++14'
+expect 0 underpin undo
+printf 'all:\n\t@g++ -std=c++14 -c new.cc\n' >quiet.mk
+repairs tool-too-old make -f quiet.mk
+says 'every GCC here has C++17, but the build does not turn it on'
 never_says conda-forge
 
 next_project

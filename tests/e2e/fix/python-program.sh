@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A packaged Python program finds its modules, and no other Python sees them.
+# A packaged script finds its interpreter, its data and its modules, and no other Python sees those.
 # shellcheck source=../lib.sh
 source "$(dirname "$0")/../lib.sh"
 # shellcheck source=../packages.sh
@@ -16,3 +16,12 @@ expect 0 underpin fix --yes -- widgetgen
 same "$(cat "$stdout")" generated
 expect 1 underpin exec -- python3 -c 'import widgetgen'
 says "No module named 'widgetgen'"
+
+stage usr/share/gadget-1.2/greeting made
+stage usr/bin/gadget-1.2 '#!/usr/bin/gadget-shell
+cat /usr/share/gadget-1.2/greeting'
+cp /bin/dash "$staging/usr/bin/gadget-shell"
+chmod +x "$staging/usr/bin/gadget-1.2"
+make_deb gadget
+expect 0 underpin fix --yes -- gadget-1.2
+same "$(cat "$stdout")" made

@@ -11,6 +11,11 @@ PATH=$scratch/env/bin:$PATH
 expect 0 underpin verify --json --device cpu
 json '[.checks[] | select(.result == "passed" and .name != "cuda") | .name] | join(" ")' 'torch onnxruntime'
 
+touch torch.py
+expect 0 underpin verify --json torch --device cpu
+finds warning source-tree-shadows-package 'imports torch.py'
+rm torch.py
+
 # sabotage CODE: runs after each import of torch.
 sabotage() {
   mkdir -p patch
