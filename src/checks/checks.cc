@@ -12,8 +12,10 @@
 #include "checks/missing_module.h"
 #include "checks/missing_package.h"
 #include "checks/missing_source.h"
+#include "checks/missing_tool.h"
 #include "checks/mpi_launcher.h"
 #include "checks/python_command.h"
+#include "checks/python_packages.h"
 #include "checks/replacement.h"
 #include "checks/resources.h"
 #include "checks/signature_repair.h"
@@ -35,7 +37,7 @@ constexpr auto checks_by_cause = std::to_array<std::pair<Cause, Check>>({
     {Cause::mpi_launcher_mismatch, check_mpi_launcher},
     {Cause::environment_shadowing, offer_newer_library},
     {Cause::cxx_abi_mismatch, check_string_abi},
-    {Cause::framework_version_mismatch, check_load_failure},
+    {Cause::framework_version_mismatch, check_framework_version},
     {Cause::illegal_instruction, check_cpu},
     {Cause::python_module_missing, check_missing_module},
     {Cause::python_version_mismatch, check_python_path},
@@ -66,6 +68,10 @@ constexpr auto checks_by_cause = std::to_array<std::pair<Cause, Check>>({
     {Cause::undetermined, check_unknown_cuda_error},
 });
 
+constexpr std::array causes_of_a_stray_package = {
+    Cause::missing_library, Cause::undefined_symbol, Cause::cxx_abi_mismatch,
+    Cause::framework_version_mismatch, Cause::dependency_version_mismatch};
+
 }  // namespace
 
 void check_on_machine(Finding& finding, const Clue& clue, const Failure& failure) {
@@ -75,6 +81,10 @@ void check_on_machine(Finding& finding, const Clue& clue, const Failure& failure
     if (entry != checks_by_cause.end()) {
       entry->second(finding, clue, failure);
     }
+    if (contains(causes_of_a_stray_package, finding.cause)) {
+      offer_hidden_package(finding, clue, failure);
+    }
+    check_address_space(finding, clue, failure);
     offer_repair_of_signature(finding, clue, failure);
   } catch (const std::runtime_error& obstacle) {  // what the log shows still stands
     finding.observe(format("the check of this machine stopped: {}", obstacle.what()));

@@ -26,12 +26,7 @@ bool adopt_verdict(Finding& finding, const Clue& clue, const Failure& failure) {
         fs::path(verdict.subject).filename() == fs::path(wanted).filename() ||
         (verdict.cause == Cause::framework_version_mismatch && verdict.cause == clue.cause);
     if (verdict.severity == Severity::error && is_same) {
-      finding.cause = verdict.cause;
-      finding.subject = verdict.cause == clue.cause ? finding.subject : verdict.subject;
-      finding.summary = verdict.summary;
-      std::ranges::copy(verdict.evidence, std::back_inserter(finding.evidence));
-      finding.remedies = verdict.remedies;
-      finding.avoid = verdict.avoid;
+      adopt(finding, verdict);
       return true;
     }
   }
@@ -45,6 +40,15 @@ bool adopt_verdict(Finding& finding, const Clue& clue, const Failure& failure) {
 }
 
 }  // namespace
+
+void adopt(Finding& finding, const Finding& verdict) {
+  finding.subject = verdict.cause == finding.cause ? finding.subject : verdict.subject;
+  finding.cause = verdict.cause;
+  finding.summary = verdict.summary;
+  std::ranges::copy(verdict.evidence, std::back_inserter(finding.evidence));
+  finding.remedies = verdict.remedies;
+  finding.avoid = verdict.avoid;
+}
 
 void check_load_failure(Finding& finding, const Clue& clue, const Failure& failure) {
   adopt_verdict(finding, clue, failure);

@@ -9,7 +9,10 @@ namespace underpin {
 /// way, the finding gets the model's evidence and remedies.
 void check_load_failure(Finding& finding, const Clue& clue, const Failure& failure);
 
-/// The same, and failing that it looks for a copy that has the version.
+/// Puts what the model says in the place of what the log says.
+void adopt(Finding& finding, const Finding& verdict);
+
+/// Like check_load_failure(), and failing that it looks for a copy that has the version.
 void check_symbol_version(Finding& finding, const Clue& clue, const Failure& failure);
 
 void check_undefined_symbol(Finding& finding, const Clue& clue, const Failure& failure);

@@ -3,7 +3,6 @@
 #include "base/pattern.h"
 #include "base/platform.h"
 #include "checks/missing_mpi.h"
-#include "checks/mpi_launcher.h"
 #include "checks/python_command.h"
 #include "checks/tool_version.h"
 #include "diagnose/supply.h"
@@ -13,21 +12,6 @@
 
 namespace underpin {
 namespace {
-
-/// Says so if one of `searched` has the file, and otherwise adds the ways to supply it.
-void supply_unless_present(Finding& finding, const Need& need, Paths searched,
-                           const std::string& advice_if_present, const Failure& failure) {
-  std::ranges::copy(failure.environment.path_list(need.search_variable()),
-                    std::back_inserter(searched));
-  const std::vector<Copy> present = find_copies(need, searched);
-  if (present.empty()) {
-    add_ways_to_supply(finding, need, failure);
-    return;
-  }
-  finding.observe(format("{} is installed, in a folder that is normally searched",
-                         short_path(present.front().path())));
-  finding.remedies.push_back({advice_if_present});
-}
 
 Paths named_include_folders(const Clue& clue) {
   static const Pattern option(R"((?:^|\s)-(?:I|isystem) ?(/\S+))");
@@ -67,24 +51,6 @@ void offer_development_link(Finding& finding, const Failure& failure) {
       package, use_copy_as(copy, name, {Need::Kind::link_library, finding.subject}, failure));
 }
 
-/// Programs on PATH whose name is one slip away, or the same with a version.
-Strings similar_programs(const std::string& name, const Environment& environment) {
-  constexpr std::size_t shortest_telling_name = 4;
-  Strings similar;
-  for (const fs::path& folder : environment.path_list("PATH")) {
-    for (const std::string& other : list_folder(folder)) {
-      const bool is_versioned =
-          other.starts_with(name) && other.size() > name.size() &&
-          other.find_first_not_of("-.0123456789", name.size()) == std::string::npos;
-      const bool is_near = name.size() >= shortest_telling_name && edit_distance(name, other) == 1;
-      if ((is_versioned || is_near) && is_program(folder / other)) {
-        append_once(similar, other);
-      }
-    }
-  }
-  return similar;
-}
-
 }  // namespace
 
 void check_missing_header(Finding& finding, const Clue& clue, const Failure& failure) {
@@ -120,41 +86,6 @@ void check_missing_link_library(Finding& finding, const Clue& clue, const Failur
       {fs::path("/usr/lib") / host_triplet, "/usr/lib64", "/usr/lib", "/usr/local/lib"},
       "this link cannot use it: check for -static, -m32, and conda's or a cross compiler", failure);
   offer_development_link(finding, failure);
-}
-
-void check_missing_tool(Finding& finding, const Clue& clue, const Failure& failure) {
-  if (finding.subject.empty()) {
-    return;
-  }
-  if (contains(finding.subject, '/')) {
-    finding.summary = format("there is no program {}", finding.subject);
-    const fs::path name = fs::path(finding.subject).filename();
-    if (const auto other = failure.environment.find_program(name.native())) {
-      finding.observe(format("{} is on PATH", *other));
-    }
-    finding.remedies.push_back(
-        {"it is run by its path: install it there, or correct the variable or cache that names "
-         "it"});
-    return;
-  }
-  const std::optional<Need> of_module = contains_text(clue.line.text, "Could NOT find")
-                                            ? sought_by_find_module(finding.subject)
-                                            : std::nullopt;
-  const Need need = of_module.value_or(Need{Need::Kind::program, finding.subject});
-  const Strings similar = similar_programs(need.name, failure.environment);
-  if (!similar.empty()) {
-    finding.observe(format("similar names on PATH: {}", join_first(similar, 4)));
-  }
-  supply_unless_present(
-      finding, need, {},
-      "check whether the command changes PATH, or runs in a container or on another machine, and "
-      "whether the program's own interpreter exists",
-      failure);
-  if (is_mpi_wrapper(need.name)) {
-    offer_mpi_for_building(finding, failure);
-  } else if (need.name == "mpiexec" || need.name == "mpirun") {
-    offer_matching_launcher(finding, failure);
-  }
 }
 
 }  // namespace underpin

@@ -11,6 +11,4 @@ namespace underpin {
 
 void check_missing_header(Finding& finding, const Clue& clue, const Failure& failure);
 void check_missing_link_library(Finding& finding, const Clue& clue, const Failure& failure);
-void check_missing_tool(Finding& finding, const Clue& clue, const Failure& failure);
-
 }  // namespace underpin

@@ -5,8 +5,10 @@
 #include "diagnose/supply.h"
 #include "knowledge/mpi.h"
 #include "knowledge/providers.h"
+#include "machine/conda.h"
 #include "machine/copies.h"
 #include "machine/mpi_abi.h"
+#include "packages/conda.h"
 
 namespace underpin {
 namespace {
@@ -118,6 +120,25 @@ bool offer_soname_link(Finding& finding, const Need& need, const Paths& users,
   return false;
 }
 
+/// What a conda environment lacks has to come from conda, in the release that its records name.
+void follow_conda_records(Finding& finding, Need& need, const Paths& users,
+                          const Failure& failure) {
+  for (const fs::path& user : users) {
+    if (const auto wanted = conda_requirement_for(need.name, user)) {
+      const std::string specification = wanted->name + wanted->versions;
+      finding.observe(
+          format("this environment's {} requires {}", wanted->required_by, specification));
+      need.conda_package = wanted->name;
+      need.conda_versions = wanted->versions;
+      finding.remedies.push_back(
+          {"for good, put that back into the environment",
+           conda_install_command(specification, failure.user_environment) + ' ' +
+               shell_join({"--force-reinstall", "--prefix", wanted->prefix})});
+      return;
+    }
+  }
+}
+
 bool mentions_mpiexec(const Failure& failure) {
   return std::ranges::any_of(failure.words(), [](const std::string& word) {
     return word == "mpiexec" || word == "mpirun";
@@ -179,6 +200,9 @@ void check_missing_library(Finding& finding, const Clue& clue, const Failure& fa
   }
   report_other_versions(finding, failure);
   if (can_be_supplied) {
+    if (need.mpi_abi.empty()) {
+      follow_conda_records(finding, need, users, failure);
+    }
     const std::vector<Remedy> lasting = std::exchange(finding.remedies, {});
     add_ways_to_supply(finding, need, failure);
     finding.remedies.insert(finding.remedies.end(), lasting.begin(), lasting.end());

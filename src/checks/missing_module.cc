@@ -7,6 +7,7 @@
 #include "machine/copies.h"
 #include "machine/python.h"
 #include "python/installation.h"
+#include "python/installed.h"
 #include "python/module_finder.h"
 #include "verdict/why.h"
 
@@ -141,6 +142,36 @@ void report_shadowing(Finding& finding, const fs::path& used, const fs::path& ri
   }
 }
 
+/// Then another Python that has the module would lack the package that wants it.
+bool is_wanted_by_own_package(const fs::path& python, const Clue& clue) {
+  const Paths sites =
+      glob_under(real_path(python.parent_path()).parent_path(), "lib/python3*/site-packages");
+  const std::size_t last_frame = std::min(clue.context.rfind("File \""), clue.context.size());
+  return !packages_in_traceback(std::string_view(clue.context).substr(last_frame), sites).empty();
+}
+
+bool would_lose_its_name(const fs::path& other, const Failure& failure) {
+  return runs_python_itself(failure) && contains(failure.words(), "python") &&
+         !is_program(other.parent_path() / "python");
+}
+
+/// pip and uv build a package in an environment that has only what the package declares.
+bool offer_build_without_isolation(Finding& finding, const Clue& clue) {
+  static const Pattern isolated(R"(/pip-build-env-|/builds-v\d+/)");
+  if (!isolated.found_in(clue.context)) {
+    return false;
+  }
+  finding.summary = format("the package is built in isolation, where the installed {} is hidden",
+                           finding.subject);
+  // pip takes this variable for the value of the opposite option.
+  finding.remedies.push_back({"build against what is installed, as --no-build-isolation does",
+                              "export PIP_NO_BUILD_ISOLATION=0 UV_NO_BUILD_ISOLATION=1", false,
+                              Adjust{{{Exposure::setting("PIP_NO_BUILD_ISOLATION", "0"),
+                                       Exposure::setting("UV_NO_BUILD_ISOLATION", "1")}}}});
+  finding.remedies.push_back({"for good, pass --no-build-isolation to the installer"});
+  return true;
+}
+
 bool offer_misspelt_path(Finding& finding, const fs::path& python, const Failure& failure) {
   const Environment variables = variables_in_sight(failure);
   for (const Misspelling& slip : find_misspellings(variables, "PYTHONPATH")) {
@@ -193,14 +224,22 @@ void check_missing_module(Finding& finding, const Clue& clue, const Failure& fai
   }
   const bool is_known = !failure.command.empty() || !failure.fact("python").empty();
   if (has_module(used, clue.subject, failure.environment)) {
-    finding.observe(
-        format("{} has it here, so another Python, or another sys.path, was in use", used));
+    finding.observe(format("{} has it here{}", used,
+                           offer_build_without_isolation(finding, clue)
+                               ? ""
+                               : ", so another Python, or another sys.path, was in use"));
     return;
   }
   finding.observe(format("{}{}{}, and lacks it",
                          is_known ? "the Python is " : "the Python is probably ", used,
                          is_condas(used) ? ", which is conda's" : ""));
   if (offer_misspelt_path(finding, used, failure) || adopt_abi_verdict(finding, used, failure)) {
+    return;
+  }
+  const Remedy install{
+      format("install the package that has {} with `{} -m pip`", clue.subject, used)};
+  if (is_wanted_by_own_package(used, clue)) {
+    finding.remedies.push_back(install);
     return;
   }
   Paths having = other_pythons(used, failure.environment);
@@ -216,9 +255,8 @@ void check_missing_module(Finding& finding, const Clue& clue, const Failure& fai
   }
   const Paths path = failure.environment.path_list("PATH");
   const bool is_hidden = is_condas(used) && contains(path, used.parent_path()) &&
-                         contains(path, having.front().parent_path());
-  const Remedy install{
-      format("install the package that has {} with `{} -m pip`", clue.subject, used)};
+                         contains(path, having.front().parent_path()) &&
+                         !would_lose_its_name(having.front(), failure);
   if (is_hidden && is_build(failure)) {
     report_shadowing(finding, used, having.front(), failure);
   } else if (!is_hidden) {

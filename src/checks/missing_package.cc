@@ -2,6 +2,7 @@
 
 #include "checks/build_folder.h"
 #include "checks/missing_mpi.h"
+#include "checks/python_packages.h"
 #include "diagnose/install.h"
 #include "diagnose/supply.h"
 #include "knowledge/providers.h"
@@ -103,7 +104,8 @@ void offer_copies_by_prefix(Finding& finding) {
 }  // namespace
 
 void check_missing_package(Finding& finding, const Clue& clue, const Failure& failure) {
-  if (clue.subject.empty() || contains(clue.subject, '/') || clue.signature->name == "no-release") {
+  if (clue.subject.empty() || contains(clue.subject, '/') || clue.signature->name == "no-release" ||
+      blame_cpu_only_torch(finding, clue)) {
     return;
   }
   if (clue.subject == "MPI" || clue.subject.starts_with("MPI_") ||
@@ -125,6 +127,12 @@ void check_missing_package(Finding& finding, const Clue& clue, const Failure& fa
   };
   if (const auto copy = std::ranges::find_if(installed, is_searched); copy != installed.end()) {
     finding.observe(format("{} is here, in a folder that is normally searched", copy->path()));
+    return;
+  }
+  if (const auto program = need && need->kind == Need::Kind::program
+                               ? failure.environment.find_program(need->name)
+                               : std::nullopt) {
+    finding.observe(format("{} is on PATH", *program));
     return;
   }
   if (need) {

@@ -1,6 +1,7 @@
 #include "checks/python_command.h"
 
 #include "base/pattern.h"
+#include "checks/load_failure.h"
 #include "machine/python.h"
 #include "python/source.h"
 #include "verdict/why.h"
@@ -65,8 +66,15 @@ Findings judge_imports_of_command(const Failure& failure) {
   }
 }
 
-void check_python_path(Finding& finding, const Clue& /*clue*/, const Failure& failure) {
+void check_python_path(Finding& finding, const Clue& clue, const Failure& failure) {
   static const Pattern site_folder(R"(/python(\d\.\d+)t?/(?:site|dist)-packages/?$)");
+  const std::string entry = clue.detail("entry");
+  for (const Finding& verdict : entry.empty() ? Findings() : judge_imports_of_command(failure)) {
+    if (verdict.subject == entry) {
+      adopt(finding, verdict);
+      return;
+    }
+  }
   const Paths folders = failure.environment.path_list("PYTHONPATH");
   if (folders.empty() || failure.command.empty()) {
     return;

@@ -206,4 +206,20 @@ void check_interconnect(Finding& finding, const Clue& clue, const Failure& failu
   }
 }
 
+void check_address_space(Finding& finding, const Clue& clue, const Failure& failure) {
+  if (clue.signature->name != "cannot-map" || !address_space_limit().soft) {
+    return;
+  }
+  const std::string library = clue.subject.empty() ? clue.detail("library") : clue.subject;
+  if (const auto system = file_system_of(library); system && system->forbids_execution) {
+    return;
+  }
+  finding.cause = Cause::out_of_memory;
+  finding.subject.clear();
+  finding.summary =
+      format("{} does not fit into the address space that this process may have", library);
+  check_memory(finding, clue, failure);
+  finding.remedies.push_back({"for good, raise `ulimit -v`, or the job's limit of virtual memory"});
+}
+
 }  // namespace underpin

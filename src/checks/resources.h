@@ -13,4 +13,7 @@ void check_disks(Finding& finding, const Clue& clue, const Failure& failure);
 void check_permission(Finding& finding, const Clue& clue, const Failure& failure);
 void check_interconnect(Finding& finding, const Clue& clue, const Failure& failure);
 
+/// The loader does not say why it could not map a library. Under `ulimit -v`, that is the reason.
+void check_address_space(Finding& finding, const Clue& clue, const Failure& failure);
+
 }  // namespace underpin

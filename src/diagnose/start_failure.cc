@@ -1,7 +1,7 @@
 #include "diagnose/start_failure.h"
 
 #include "base/escape.h"
-#include "checks/missing_file.h"
+#include "checks/missing_tool.h"
 #include "elf/elf_file.h"
 #include "loader/script.h"
 
@@ -64,7 +64,9 @@ Finding explain_start_failure(const Failure& failure) {
     return {Cause::undetermined, name, Severity::error, os_error("start", name, error).what()};
   }
   if (const auto program = failure.environment.find_program(name)) {
-    return missing_interpreter(*program);
+    Finding finding = missing_interpreter(*program);
+    blame_moved_environment(finding, finding.subject, failure);
+    return finding;
   }
   Finding finding{Cause::missing_tool, name, Severity::error,
                   format("there is no file `{}`", name)};

@@ -136,6 +136,9 @@ void offer_package(Finding& finding, const Need& need, const Failure& failure) {
           ? format("unpack {} from conda-forge into your cache", provider.conda)
           : format("look for a package that has {}, and unpack it into your cache", need.label());
   finding.remedies.push_back({summary, failure.fix_command(), false, UnpackPackage{need}});
+  if (!need.conda_package.empty()) {
+    return;
+  }
   std::optional<Remedy> lasting = install_package_with(need, failure.user_environment);
   if (!lasting && failure.command.empty()) {
     lasting = search_packages_for(need.file_names().front(), failure.user_environment);
@@ -217,6 +220,20 @@ void add_ways_to_supply(Finding& finding, const Need& need, const Failure& failu
   if (!provider.hint.empty()) {
     finding.remedies.push_back({provider.hint});
   }
+}
+
+void supply_unless_present(Finding& finding, const Need& need, Paths searched,
+                           const std::string& advice_if_present, const Failure& failure) {
+  std::ranges::copy(failure.environment.path_list(need.search_variable()),
+                    std::back_inserter(searched));
+  const std::vector<Copy> present = find_copies(need, searched);
+  if (present.empty()) {
+    add_ways_to_supply(finding, need, failure);
+    return;
+  }
+  finding.observe(format("{} is installed, in a folder that is normally searched",
+                         short_path(present.front().path())));
+  finding.remedies.push_back({advice_if_present});
 }
 
 }  // namespace underpin

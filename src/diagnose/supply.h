@@ -13,6 +13,10 @@ namespace underpin {
 /// and failing those a package.
 void add_ways_to_supply(Finding& finding, const Need& need, const Failure& failure);
 
+/// Says so if one of `searched` has the file, and otherwise adds the ways to supply it.
+void supply_unless_present(Finding& finding, const Need& need, Paths searched,
+                           const std::string& advice_if_present, const Failure& failure);
+
 /// The repair that shows a copy under another name, to the loader or the linker as `need` says.
 Remedy use_copy_as(const Copy& copy, const std::string& name, const Need& need,
                    const Failure& failure);

@@ -48,8 +48,9 @@ const std::vector<Framework>& known_frameworks() {
   static const std::vector<Framework> frameworks = [] {
     std::vector<Framework> read;
     for (const TomlTable& row : embedded_table("frameworks.toml").tables("framework")) {
-      row.allow_only({"name", "namespaces", "packages", "source"});
-      read.push_back({row.text("name"), row.texts("namespaces"), row.texts("packages")});
+      row.allow_only({"name", "namespaces", "packages", "libraries", "source"});
+      read.push_back({row.text("name"), row.texts("namespaces"), row.texts("packages"),
+                      row.texts("libraries")});
     }
     return read;
   }();

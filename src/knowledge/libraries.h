@@ -31,6 +31,7 @@ struct Framework {
   std::string name;
   Strings namespaces;
   Strings packages;
+  Strings libraries;
 };
 
 const std::vector<Framework>& known_frameworks();

@@ -3,7 +3,7 @@
 #include "base/pattern.h"
 #include "elf/elf_file.h"
 #include "knowledge/upstream.h"
-#include "python/wheel.h"
+#include "python/installed.h"
 
 namespace underpin {
 namespace {
@@ -35,14 +35,9 @@ std::string module_version(const Copy& copy, const Need& need) {
   for (const Upstream& upstream : upstream_of(need)) {
     projects.insert(projects.end(), upstream.pip.begin(), upstream.pip.end());
   }
-  for (const std::string& entry : list_folder(copy.folder)) {
-    const std::string stem = lower_case(fs::path(entry).stem().native());
-    const auto parts = split(stem, "-");
-    if (entry.ends_with("-info") && parts.size() > 1 &&
-        std::ranges::any_of(projects, [&](const std::string& project) {
-          return normal_project_name(project) == normal_project_name(parts[0]);
-        })) {
-      return std::string(parts[1]);
+  for (const std::string& project : projects) {
+    if (std::string version = InstalledPackage{copy.folder, project}.version(); !version.empty()) {
+      return version;
     }
   }
   return "";

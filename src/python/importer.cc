@@ -1,5 +1,6 @@
 #include "python/importer.h"
 
+#include <ranges>
 #include <utility>
 
 #include "python/site.h"
@@ -249,6 +250,13 @@ Importer::Failure Importer::load_extension(const fs::path& file) {
       return fail(std::move(opened));
     }
     opened = std::move(*helped);
+  }
+  const std::string entry = "PyInit_" + chain_.back().substr(chain_.back().rfind('.') + 1);
+  const bool is_ascii = std::ranges::all_of(entry, [](unsigned char c) { return c < 0x80; });
+  if (is_ascii &&
+      std::ranges::none_of(opened.process.objects | std::views::reverse,
+                           [&](const Object& object) { return object.file->defines(entry); })) {
+    return fail(EntryMissing{file});
   }
   process_ = std::move(opened.process);
   result_.extensions.push_back(*opened.library);

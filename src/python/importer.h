@@ -23,6 +23,11 @@ struct ModuleMisfit {
   fs::path file;
 };
 
+/// The extension loads, and lacks the function that Python calls for a module of its name.
+struct EntryMissing {
+  fs::path file;
+};
+
 /// A package was found in `checkout`, which lacks a module that the copy in `installed` has.
 struct PackageShadowed {
   fs::path checkout;
@@ -31,7 +36,7 @@ struct PackageShadowed {
 
 struct ImportFailure {
   Strings chain;  ///< from the module that was asked for down to the one that fails
-  std::variant<ModuleMissing, ModuleMisfit, PackageShadowed, Opened> why;
+  std::variant<ModuleMissing, ModuleMisfit, EntryMissing, PackageShadowed, Opened> why;
   /// Code that ran before may have made the module importable in a way that no file shows.
   bool doubtful = false;
 };

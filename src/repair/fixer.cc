@@ -205,10 +205,15 @@ bool Fixer::prove_latest_repair(const Plan& plan, const Finding& root) {
   ++result_.reruns;
   DiagnosedRun rerun = run(request_.proof());
   const Changes changes = changes_of({result_.repairs.back()}, project_.root(), user_environment_);
+  const auto has_lost_program = [&](const Finding& after) {
+    return after.cause == Cause::missing_tool && user_environment_.find_program(after.subject) &&
+           !environment().find_program(after.subject);
+  };
   if (std::ranges::any_of(rerun.findings, [&](const Finding& after) {
         return shows_failed_repair(after, root, changes) ||
                (plan.replaces_something && after.severity == Severity::error &&
-                (after.cause == Cause::undetermined || after.cause == Cause::source_bug));
+                (after.cause == Cause::undetermined || after.cause == Cause::source_bug ||
+                 has_lost_program(after)));
       })) {
     note_obstacle(
         format("that repair did not help, and is taken back: {}", rerun.findings.front().summary));

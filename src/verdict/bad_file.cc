@@ -50,7 +50,8 @@ Finding finding_for(const LoadScene& scene, ObjectId user, const BrokenFile& bro
                          scene.rule_text(file.rule, file.rule_owner)));
   for (const fs::path& copy : scene.index.copies(broken.name, file.path)) {
     if (scene.loader.files().open(copy) != file.file && !scene.objection(copy, broken.name)) {
-      finding.observe(format("{} is a sound copy", scene.shown(copy)));
+      finding.observe(
+          format("{} is a sound copy, if it is of the same release", scene.shown(copy)));
       break;
     }
   }

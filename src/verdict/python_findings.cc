@@ -37,6 +37,35 @@ Finding absent_module(const ModuleMissing& missing, const std::string& module,
   return finding;
 }
 
+Finding missing_entry(const fs::path& path, const std::string& module, const Root& root) {
+  const std::string name = module.substr(module.rfind('.') + 1);
+  const std::string shown = shown_path(path, root);
+  const ElfFile file(root.outside(path));
+  if (file.defines("init" + name)) {
+    return {.cause = Cause::python_version_mismatch,
+            .subject = "2",
+            .summary = format("{} is built for Python 2", shown),
+            .remedies = {{"get or make a build for Python 3"}}};
+  }
+  Finding finding{Cause::undefined_symbol, "PyInit_" + name, Severity::error,
+                  format("{} lacks PyInit_{}, which Python calls to import it", shown, name)};
+  Strings others;
+  file.symbols().for_each_export([&](const Export& one) {
+    if (one.name.starts_with("PyInit_")) {
+      others.emplace_back(one.name);
+    }
+  });
+  if (others.empty()) {
+    finding.remedies.push_back(
+        {"if it is a module, build the file that defines it in too; a plain library is opened, not "
+         "imported"});
+  } else {
+    finding.observe("it has " + join_first(others, 3));
+    finding.remedies.push_back({"give the module one name, in its source and in its build"});
+  }
+  return finding;
+}
+
 }  // namespace
 
 Finding built_for_other_python(const std::string& what, PythonAbi wanted,
@@ -71,6 +100,9 @@ Finding explain_import_failure(const ImportFailure& failure, const PythonHost& p
   }
   if (const auto* missing = std::get_if<ModuleMissing>(&failure.why)) {
     return absent_module(*missing, module, python.installation, root);
+  }
+  if (const auto* entry = std::get_if<EntryMissing>(&failure.why)) {
+    return missing_entry(entry->file, module, root);
   }
   const fs::path& path = std::get<ModuleMisfit>(failure.why).file;
   Finding finding =

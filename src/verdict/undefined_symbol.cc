@@ -66,6 +66,14 @@ void blame_string_abi(Finding& finding, const std::string& user, const std::stri
 void blame_framework(Finding& finding, const std::string& user, const Framework& framework) {
   finding.cause = Cause::framework_version_mismatch;
   finding.subject = framework.name;
+  if (matches_any(framework.libraries, fs::path(user).filename())) {
+    finding.summary =
+        format("the libraries of {} that are loaded are of different releases", framework.name);
+    finding.remedies.push_back({format(
+        "take any other {0} off LD_LIBRARY_PATH; if there is none, install {0} again, whole",
+        framework.name)});
+    return;
+  }
   finding.summary = format("{} was built against another version of {}", user, framework.name);
   finding.remedies.push_back(
       {format("rebuild it against the installed {0} (with pip: --no-build-isolation "
@@ -124,6 +132,15 @@ bool explain_by_other_copy(Finding& finding, const LoadScene& scene, ObjectId us
         continue;
       }
       finding.observe(format("the {} in use is {}", link.name, scene.provenance(*link.object)));
+      // A framework's library works only with the rest of its own release.
+      const Rule rule = scene.process.objects[*link.object].rule;
+      if (const Framework* framework = framework_of(symbol.name);
+          framework != nullptr && rule != Rule::library_path && rule != Rule::preload) {
+        finding.observe(
+            format("{}, of another {}, has the symbol", scene.shown(copy), framework->name));
+        blame_framework(finding, scene.name_of(user), *framework);
+        return true;
+      }
       finding.observe(format("{} has the symbol, and is not the copy that the loader meets first",
                              scene.shown(copy)));
       finding.remedies.push_back(

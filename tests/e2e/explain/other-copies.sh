@@ -27,6 +27,15 @@ first_finding python-module-missing schema
 says "which is conda's, and lacks it"
 says "$HOME/own/bin/python3 has it"
 
+# The other Python is no way out for a package that only conda's has.
+kit=$(python3 -c 'import site; print(site.getsitepackages()[0])')/kit
+mkdir "$kit"
+echo 'import schema' >"$kit/__init__.py"
+expect 1 underpin fix --yes -- python3 -c 'import kit'
+says "miniconda3/bin/python3 -m pip"
+never_says 'off PATH'
+left_nothing
+
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.16)
 project(kit NONE)
