@@ -4,10 +4,21 @@
 #include <set>
 #include <utility>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "logs/lines.h"
 
 namespace underpin {
+namespace {
+
+/// Python's quote of the source may be as wide as a terminal by chance, and must not swallow this.
+bool starts_exception(std::string_view text) {
+  static const Pattern name(R"(^[A-Z]\w*(?:Error|Exception): )");
+  constexpr std::size_t longest_name = 40;
+  return name.found_in(text.substr(0, longest_name));
+}
+
+}  // namespace
 
 void FlatLog::append(int channel, std::string_view bytes) {
   Channel& state = channels_[channel];
@@ -137,7 +148,7 @@ void FlatLog::rejoin_wrapped_lines() {
     const std::size_t start = std::exchange(line.offset, joined.size());
     joined.append(text_, start, end - start);
     if (next != nullptr && line.width == width && next->width > 0 &&
-        next->place.line == line.place.line + 1) {
+        next->place.line == line.place.line + 1 && !starts_exception(text().substr(end))) {
       joined.pop_back();
       joined += line.ends_in_word && next->starts_in_word ? "" : " ";
     }

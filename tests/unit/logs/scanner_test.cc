@@ -111,6 +111,14 @@ TEST(Scanner, ShowsTheLastLinesWhenNothingLooksLikeAnError) {
               ElementsAre(LogLine{2, "b"}, LogLine{4, "c"}, LogLine{5, "d"}));
 }
 
+TEST(Scanner, SeesAnExceptionAfterSourceThatIsAsWideAsATerminal) {
+  std::string source = "    raise RuntimeError(message)  # ";
+  source.resize(80, 'x');
+  EXPECT_THAT(errors_in("Traceback (most recent call last):\n" + source +
+                        "\nRuntimeError: CUDA out of memory\n"),
+              ElementsAre("gpu-out-of-memory"));
+}
+
 TEST(Scanner, KeepsTheSpaceWhereTextWasWrappedAtWords) {
   EXPECT_THAT(
       errors_in("RuntimeError: Detected that PyTorch and torchvision were compiled with different\n"
