@@ -41,7 +41,7 @@ ScriptLines read_scripts(const Environment& environment) {
 
 Strings written_entries(const ShellAssignment& assignment) {
   const std::string bare = replace_all(replace_all(assignment.value, "\"", ""), "'", "");
-  const auto entries = split(bare, ":");
+  const auto entries = split(bare, list_separators(assignment.name));
   return {entries.begin(), entries.end()};
 }
 

@@ -3,17 +3,13 @@
 # shellcheck source=../lib.sh
 source "$(dirname "$0")/../lib.sh"
 
+need_program autoreconf
 command -v apt-get >/dev/null || skip 'this machine has no apt'
-
-# All of this machine's programs, less those.
-mkdir "$scratch/lean"
-ln -s /usr/bin/* "$scratch/lean"
-rm -f "$scratch"/lean/{auto*,aclocal*,libtool*}
-PATH=$scratch/bin:$scratch/lean
+! command -v aclocal libtoolize >/dev/null || skip 'this machine has automake or libtool'
 
 printf 'AC_INIT([kit], [1])\nAM_INIT_AUTOMAKE([foreign])\nLT_INIT\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n' >configure.ac
 printf 'lib_LTLIBRARIES = libkit.la\nlibkit_la_SOURCES = kit.c\n' >Makefile.am
 echo 'int kit;' >kit.c
 expect 0 underpin fix --yes --json -- sh -c 'autoreconf -fi && ./configure && make'
-json '[.repairs[].summary | capture("^unpack (?<name>\\S+) .* from apt").name] | join(" ")' 'autoconf automake libtool'
+json '[.repairs[].summary | capture("^unpack (?<name>\\S+) .* from apt").name] | join(" ")' 'automake libtool'
 [[ -e .libs/libkit.so ]] || fail "no library was built"

@@ -43,7 +43,7 @@ TEST(Manifest, NamesEachMistake) {
                 ThrowsMessage<Error>(HasSubstr(mistake.second)));
   }
   EXPECT_THAT([] { Manifest::parse("format = 2\nnew = 1", "underpin.toml"); },
-              ThrowsMessage<Error>(HasSubstr("format = 1")));
+              ThrowsMessage<Error>(HasSubstr("reads format 1, not 2")));
 }
 
 TEST(KnownRecipes, PinAReleaseOfTheirVersionOverHttps) {
