@@ -6,6 +6,7 @@ site=$scratch/site
 staging=$scratch/staging
 triplet=$(gcc -dumpmachine)
 export triplet
+published_at=$((EPOCHSECONDS - 1000))
 mkdir -p "$site/apt" "$site"/conda-forge/noarch "$staging"
 
 python3 -u -m http.server --bind 127.0.0.1 --directory "$site" 0 >"$scratch/server.log" 2>&1 &
@@ -57,6 +58,8 @@ touch $scratch/script-ran"
     apt-ftparchive release . >../Release
     mv ../Release .
   )
+  # HTTP dates files to the second, so two lists of one second would count as the same.
+  touch --date "@$((++published_at))" "$site"/apt/{Release,Packages,Contents-*}
 }
 
 # Publishes libwidget1, and libwidget-dev with <widget/widget.h>, whose widget() returns 42.

@@ -30,7 +30,6 @@ says 'a file of that name is in libunrelated-dev'
 never_says 'apt-get install'
 same "$(grep -c GET "$scratch/server.log")" "$requests"
 
-sleep 1 # the server's dates count in seconds
 stage usr/bin/widgetgen ''
 make_deb widget-tools
 expect 1 underpin provides widgetgen
