@@ -66,7 +66,7 @@ FlawText describe_flaw(const FlawedEntry& flawed) {
       return {format("is {}, the folder of nvcc and not the top of the toolkit", entry),
               "name the folder above it"};
     case EntryFlaw::no_python:
-      return {format("is {}, which has no Python library, so Python cannot start", entry),
+      return {format("is {}, which lacks the library of `python3`, so Python cannot start", entry),
               "remove it"};
     case EntryFlaw::not_exported:
       return {"is set and never exported, so no program sees it", "put `export` before it"};

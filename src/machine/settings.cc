@@ -185,6 +185,15 @@ std::optional<Assignment> place_of_flaw(const FlawedEntry& flawed, const ScriptL
   return place_of_text(flawed.variable, "$" + flawed.variable, lines);
 }
 
+/// Whether `home` has the standard library of the Python on PATH, or of any if its version is
+/// unsure.
+bool has_python_library(const fs::path& home, const Environment& environment) {
+  const std::string name =
+      real_path(first_on_path("python3", environment).value_or("python3")).filename();
+  return !glob_under(home, format("lib*/{}*", name.starts_with("python3.") ? name : "python"))
+              .empty();
+}
+
 /// Of the variables that name one thing, which is not there.
 std::vector<FlawedEntry> find_wrong_names(const Environment& environment) {
   std::vector<FlawedEntry> found;
@@ -203,7 +212,7 @@ std::vector<FlawedEntry> find_wrong_names(const Environment& environment) {
     found.push_back({"CUDA_HOME", home, Flaw::no_toolkit});
   }
   if (const std::string home(split(value_of("PYTHONHOME"), ":").front());
-      !home.empty() && glob_under(home, "lib*/python*").empty()) {
+      !home.empty() && !has_python_library(home, environment)) {
     found.push_back({"PYTHONHOME", home, Flaw::no_python});
   }
   const std::string preloaded = replace_all(value_of("LD_PRELOAD"), ":", " ");

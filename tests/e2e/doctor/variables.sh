@@ -42,6 +42,10 @@ expect 1 env CC='gcc-0 -m64' underpin doctor --json
 finds error ineffective-setting 'CC names gcc-0'
 expect 1 env "PYTHONHOME=$PWD/kit" underpin doctor --json
 finds error ineffective-setting 'Python cannot start'
+mkdir -p other/lib/python3.5
+expect 1 env "PYTHONHOME=$PWD/other" python3 -c ''
+expect 1 env "PYTHONHOME=$PWD/other" underpin doctor --json
+finds error ineffective-setting 'Python cannot start'
 
 # The shell that was opened before the line was written has no such variable yet.
 echo 'export LIBRARY_PATH=/usr/lib:LIBRARY_PATH' >~/.bashrc
