@@ -46,7 +46,13 @@ Importer::Importer(Loader& loader, const PythonInstallation& python, Process pro
 }
 
 ImportResult Importer::import(const std::string& name) {
+  const std::set<std::string> opening_before = opening_libraries_;
   const Failure failure = import_dotted(name);
+  for (const std::string& package : opening_libraries_) {
+    if (!failure && !opening_before.contains(package)) {
+      try_own_libraries(package);
+    }
+  }
   const std::string top = top_level(name);
   if (failure && !modules_[top].place && may_be_made_by_code(top)) {
     throw Error(
@@ -73,6 +79,10 @@ Importer::Failure Importer::import_dotted(const std::string& name) {
       return failure;
     }
     const std::optional<ModuleFile>& place = modules_[so_far].place;
+    if (const auto taken = names_taken_.find(so_far);
+        taken != names_taken_.end() && so_far != name && !altering_imports_.contains(so_far)) {
+      return taken->second;
+    }
     // What lies below a plain module, as os.path does, is made by its code.
     if (!place || place->folders.empty()) {
       break;
@@ -99,6 +109,9 @@ Importer::Failure Importer::import_one(const std::string& name, const Paths& fol
   } else if (module.place->kind == ModuleFile::Kind::extension) {
     module.failure = load_extension(module.place->file);
   } else if (module.place->kind == ModuleFile::Kind::source) {
+    if (const Failure taken = find_name_taken(name)) {
+      tolerate(names_taken_[name] = taken);
+    }
     module.failure = run_source(name, *module.place);
   }
   chain_.pop_back();
@@ -266,6 +279,27 @@ Importer::Failure Importer::load_extension(const fs::path& file) {
   return nullptr;
 }
 
+/// Only running the package would show which libraries it opens. One beside its sources that lacks
+/// a symbol was built for another version of something; one that lacks a library is often optional.
+void Importer::try_own_libraries(const std::string& package) {
+  for (const fs::path& folder : modules_[package].place->folders) {
+    for (const std::string& name : loader_.root().list_folder(folder)) {
+      const fs::path library = folder / name;
+      if (!is_named_like_library(name) ||
+          loader_.files().open(library)->defines("PyInit_" + name.substr(0, name.find('.')))) {
+        continue;
+      }
+      Opened opened{process_};
+      opened.library = loader_.dlopen(opened.process, library);
+      const Problem* problem = opened.process.first_failure();
+      if (problem != nullptr && std::holds_alternative<UndefinedSymbol>(problem->what) &&
+          !open_with_companions(loader_, process_, library, libraries_that_packages_may_open())) {
+        result_.unbound.push_back(std::move(opened));
+      }
+    }
+  }
+}
+
 /// A library that another package's extension has brought in needs no ctypes, and stays local to
 /// that extension. A module that is not linked to it does not get its symbols.
 bool Importer::needs_private_library(const Opened& opened) {
@@ -335,6 +369,18 @@ std::optional<PackageShadowed> Importer::find_shadowed(const std::string& name) 
     return std::nullopt;
   }
   return PackageShadowed{used->folders.front(), installed->folders.front()};
+}
+
+Importer::Failure Importer::find_name_taken(const std::string& name) {
+  const ModuleFile& used = *modules_[name].place;
+  if (contains(name, '.') || !used.folders.empty() ||
+      used.file.parent_path() != loader_.root().real_path(".")) {
+    return nullptr;
+  }
+  const std::optional<ModuleFile> installed = finder_.find(name, python_.site_folders);
+  return installed && !installed->file.empty() && !installed->folders.empty()
+             ? fail(NameTaken{used.file, installed->folders.front()})
+             : nullptr;
 }
 
 /// Source code can extend the search path, and an extension can register modules of its package.

@@ -34,9 +34,15 @@ struct PackageShadowed {
   fs::path installed;
 };
 
+/// A plain `file` in the working directory has the name of the package in `installed`.
+struct NameTaken {
+  fs::path file;
+  fs::path installed;
+};
+
 struct ImportFailure {
   Strings chain;  ///< from the module that was asked for down to the one that fails
-  std::variant<ModuleMissing, ModuleMisfit, EntryMissing, PackageShadowed, Opened> why;
+  std::variant<ModuleMissing, ModuleMisfit, EntryMissing, PackageShadowed, NameTaken, Opened> why;
   /// Code that ran before may have made the module importable in a way that no file shows.
   bool doubtful = false;
 };
@@ -49,6 +55,8 @@ struct ImportResult {
   std::shared_ptr<const ImportFailure> failure;
   /// Failures that the import survives, or that lie in a branch that may not be taken.
   std::vector<std::shared_ptr<const ImportFailure>> tolerated;
+  /// Libraries that lack a symbol, in packages whose code opens libraries by itself.
+  std::vector<Opened> unbound;
 };
 
 /// Follows imports through source files to extension modules, and loads those into one process in
@@ -77,8 +85,10 @@ class Importer {
   Failure run_statements(std::span<const ImportStatement> statements, const std::string& package);
   Failure run_statement(const ImportStatement& statement, const std::string& package);
   Failure load_extension(const fs::path& file);
+  void try_own_libraries(const std::string& package);
   Failure explain_absence(const std::string& name, const Paths& folders);
   std::optional<PackageShadowed> find_shadowed(const std::string& name);
+  Failure find_name_taken(const std::string& name);
   std::optional<ModuleFile> locate(const std::string& name, const Paths& folders);
   Paths path_extending_packages();
   std::optional<ModuleFile> find_bundled_extension(const std::string& name);
@@ -101,6 +111,7 @@ class Importer {
   Strings chain_;
   bool is_optional_ = false;  ///< an import in the chain is
   ImportResult result_;
+  std::map<std::string, Failure> names_taken_;
 
   // Top-level packages, by what their code has been seen to do.
   std::set<std::string> altering_imports_;

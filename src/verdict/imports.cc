@@ -33,6 +33,14 @@ void record_import_failure(Examiner& examiner, const ImportFailure& failure,
   examiner.ledger().record(module, finding);
 }
 
+std::string excuse_for(const ImportFailure& failure) {
+  if (std::holds_alternative<NameTaken>(failure.why)) {
+    return "the import succeeds, and gives that file instead of the package";
+  }
+  return failure.doubtful ? "code that runs before may provide it in a way that no file shows"
+                          : "the code catches this, or may not reach it";
+}
+
 TargetVerdict examine_import(Examiner& examiner, Importer& importer, const std::string& module) {
   const ImportResult result = importer.import(module);
   LoadAttempt attempt{{.path = result.file.empty() ? module : result.file.native(),
@@ -56,10 +64,11 @@ TargetVerdict examine_import(Examiner& examiner, Importer& importer, const std::
     }
   }
   for (const auto& failure : result.tolerated) {
-    record_import_failure(examiner, *failure, module,
-                          failure->doubtful
-                              ? "code that runs before may provide it in a way that no file shows"
-                              : "the code catches this, or may not reach it");
+    record_import_failure(examiner, *failure, module, excuse_for(*failure));
+  }
+  for (const Opened& opened : result.unbound) {
+    examiner.judge().judge_problems(
+        opened.process, {module, "its package opens libraries by code, and may open this one", {}});
   }
   return examiner.conclude(std::move(attempt), {});
 }

@@ -23,6 +23,17 @@ Finding shadowed_package(const PackageShadowed& shadowed, const std::string& mod
   return finding;
 }
 
+Finding name_taken(const NameTaken& taken, const Root& root) {
+  const std::string file = shown_path(taken.file, root);
+  const std::string package = taken.installed.filename();
+  Finding finding{Cause::source_tree_shadows_package, package, Severity::error,
+                  format("{} hides the installed {}", file, package)};
+  finding.observe(format("Python looks in the working directory before {}",
+                         shown_path(taken.installed.parent_path(), root)));
+  finding.remedies.push_back({format("give {} another name", file)});
+  return finding;
+}
+
 Finding absent_module(const ModuleMissing& missing, const std::string& module,
                       const PythonInstallation& python, const Root& root) {
   constexpr std::size_t most_folders_listed = 20;
@@ -97,6 +108,9 @@ Finding explain_import_failure(const ImportFailure& failure, const PythonHost& p
   const std::string& module = failure.chain.back();
   if (const auto* shadowed = std::get_if<PackageShadowed>(&failure.why)) {
     return shadowed_package(*shadowed, module, root);
+  }
+  if (const auto* taken = std::get_if<NameTaken>(&failure.why)) {
+    return name_taken(*taken, root);
   }
   if (const auto* missing = std::get_if<ModuleMissing>(&failure.why)) {
     return absent_module(*missing, module, python.installation, root);

@@ -137,3 +137,21 @@ touch "$site/tools/_vendor/helper.py"
 echo 'import sys; sys.path.append(__path__[0] + "/_vendor"); import helper' >"$site/tools/__init__.py"
 imports tools
 json '.findings | length' 0
+
+# A script that bears a package's name is imported in its place.
+touch tools.py
+imports tools
+json '.findings[0] | "\(.severity) \(.summary)"' 'warning tools.py hides the installed tools'
+import_fails tools._vendor source-tree-shadows-package tools
+json '.findings | length' 1
+
+# A package that opens libraries by code may open one that lacks a symbol.
+make_library "$site/vision/_ops.so" 'int f9(void); int op(void) { return f9(); }'
+printf 'import ctypes\ndef load(): ctypes.CDLL(__path__[0] + "/_ops.so")\nload()\n' >"$site/vision/__init__.py"
+expect 1 "$python" -B -c 'import vision'
+expect 0 underpin why --json --python "$python" --import vision
+json '.findings[0] | "\(.severity) \(.code) \(.subject)"' 'warning undefined-symbol f9'
+make_library "$site/vision/_ops.so" 'int op(void) { return 0; }'
+make_library "$site/vision/optional.so" 'extern int gone; int* p = &gone;' ~/gone/libgone.so
+imports vision
+json '.findings | length' 0
