@@ -8,10 +8,24 @@
 namespace underpin {
 namespace {
 
-constexpr std::size_t most_repeated_commands = 1'000'000;
+// The work of calls and loops is counted in steps, of which copying a word is one.
+constexpr std::size_t steps_of_a_command = 16;
+constexpr std::size_t steps_of_comparing_pins = 4;
+
 constexpr std::size_t most_pins = 20'000;
 constexpr int most_readings_of_a_file = 8;
 constexpr int deepest_block = 200;
+
+/// OpenCV 4.6, which is heavy in macros, takes 140 steps for each byte of its CMake files.
+std::size_t steps_allowed_for(const ProjectFiles& files) {
+  constexpr std::size_t for_each_byte = 300;
+  constexpr std::size_t most = 300'000'000;
+  std::size_t steps = 2'000'000;
+  for (const ProjectFile& file : files.all()) {
+    steps += file.text.size() * for_each_byte;
+  }
+  return std::min(steps, most);
+}
 
 bool is_same_origin(const Pin& left, const Pin& right) {
   return left.name == right.name && left.url == right.url && left.hash == right.hash &&
@@ -46,7 +60,10 @@ std::vector<IfBranch> branches_of(CommandSpan block) {
 class Walker {
  public:
   Walker(const ProjectFiles& files, Survey& survey)
-      : files_(files), functions_(find_functions(files)), survey_(survey) {
+      : files_(files),
+        functions_(find_functions(files)),
+        most_repeated_steps_(steps_allowed_for(files)),
+        survey_(survey) {
     for (const std::string& name : functions_.assigned_by_others) {
       survey_.conditions.may_be_set_unseen(name);
     }
@@ -143,11 +160,19 @@ class Walker {
 
   /// Whether there is time left to run that many commands once more.
   bool can_repeat(std::size_t commands, const CmakeCommand& cause) {
-    repeated_commands_ += commands + 1;
-    if (repeated_commands_ > most_repeated_commands && !survey_.gave_up) {
+    repeated_steps_ += (commands + 1) * steps_of_a_command;
+    if (repeated_steps_ > most_repeated_steps_ && !survey_.gave_up) {
       survey_.gave_up = {context_.file, cause.line};
     }
-    return repeated_commands_ <= most_repeated_commands;
+    return repeated_steps_ <= most_repeated_steps_;
+  }
+
+  void spend(std::size_t steps) { repeated_steps_ += open_repeats_ > 0 ? steps : 0; }
+
+  void repeat(CommandSpan body) {
+    ++open_repeats_;
+    run(body);
+    --open_repeats_;
   }
 
   Flow run(CommandSpan commands) {
@@ -162,6 +187,7 @@ class Walker {
       const CmakeCommand& command = commands.front();
       const std::size_t length = contains(openers, command.name) ? end_of_block(commands) : 1;
       flow = run_one(commands.first(length));
+      spend(variables_.take_effort());
       commands = commands.subspan(length);
     }
     --depth_;
@@ -275,7 +301,7 @@ class Walker {
     for (const Word& item : *items) {
       if (can_repeat(body.size(), loop)) {
         variables_.set(name, {{{}, {item}}}, /*is_argument=*/true);
-        run(body);
+        repeat(body);
       }
     }
   }
@@ -314,7 +340,7 @@ class Walker {
         variables_.enter_scope();
       }
       bind(function, given.words);
-      run(function.body);
+      repeat(function.body);
       if (!function.is_macro()) {
         variables_.leave_scope();
       }
@@ -442,12 +468,14 @@ class Walker {
       pin.declared = context_.caller.value_or(pin.declared);
       pin.guard = both(variables_.path(), pin.guard).value_or(pin.guard);
       Pins& of_command = pins_[{pin.declared.file->name, pin.declared.line}];
+      spend(of_command.size() * steps_of_comparing_pins);
       add_guarded(of_command, std::move(pin), is_same_origin);
     }
   }
 
   const ProjectFiles& files_;
   const ProjectFunctions functions_;
+  const std::size_t most_repeated_steps_;
   Survey& survey_;
 
   Variables variables_;
@@ -460,7 +488,8 @@ class Walker {
 
   std::map<const ProjectFile*, int> readings_;
   std::set<std::string> called_;
-  std::size_t repeated_commands_ = 0;
+  int open_repeats_ = 0;
+  std::size_t repeated_steps_ = 0;
   std::size_t pin_count_ = 0;
   std::map<std::pair<std::string, std::size_t>, Pins> pins_;
 };

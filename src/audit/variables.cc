@@ -24,6 +24,19 @@ bool is_too_large(const Choices& choices) {
          });
 }
 
+/// In words, of which a long one counts as several.
+std::size_t weight_of(const Choices& choices) {
+  constexpr std::size_t usual_word = 64;
+  std::size_t weight = 0;
+  for (const Choice& choice : choices) {
+    weight += 1 + choice.guard.size();
+    for (const Word& word : choice.words) {
+      weight += 1 + word.text.size() / usual_word;
+    }
+  }
+  return weight;
+}
+
 /// Adds the values that `variable`, which may be null, has in one branch.
 void add_choices(Choices& merged, const Variable* variable, const Guard& branch) {
   static const Choices unset = {{{}, {}, false}};
@@ -144,6 +157,7 @@ std::shared_ptr<const Variable> Variables::find(const std::string& name) const {
 }
 
 void Variables::set(const std::string& name, Choices choices, bool is_argument) {
+  effort_ += weight_of(choices);
   if (is_too_large(choices)) {
     choices = unknown_value(name);
   }
@@ -176,6 +190,7 @@ Choices Variables::value_of(const std::string& name) const {
       }
     }
   }
+  effort_ += weight_of(possible);
   return possible.empty() ? unknown_value(name) : possible;
 }
 
@@ -212,6 +227,7 @@ Choices Variables::substitute(std::string_view& text, bool is_name, int depth) c
     }
   }
   text.remove_prefix(text.empty() ? 0 : 1);
+  effort_ += weight_of(results);
   return results;
 }
 
@@ -249,6 +265,7 @@ Choices Variables::expand(Arguments arguments, const ProjectFile& file) const {
       combine(lists, {{{}, {{std::string(argument.text), {&file, argument.line}}}}}, append_words);
     }
   }
+  effort_ += weight_of(lists);
   return lists;
 }
 

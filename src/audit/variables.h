@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "audit/guard.h"
 #include "audit/project_files.h"
@@ -83,6 +84,9 @@ class Variables {
   /// Joins branches of which exactly one is taken. `asked` are the variables that decide which.
   void merge(const std::vector<Branch>& branches, const Strings& asked);
 
+  /// Roughly the number of words that were copied since the last call.
+  std::size_t take_effort() { return std::exchange(effort_, 0); }
+
  private:
   struct Frame {
     Layer layer;
@@ -99,6 +103,7 @@ class Variables {
   Layer cache_;
   Guard path_;
   std::size_t assignments_ = 0;
+  mutable std::size_t effort_ = 0;
 };
 
 }  // namespace underpin

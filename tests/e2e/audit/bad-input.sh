@@ -29,6 +29,20 @@ says 'nested more than 200 deep'
 expect 0 underpin audit
 says 'too many to follow'
 
+# A few rounds are too many if each is costly: through long values, or by comparing pins.
+in_loops() { printf 'foreach(x %s)\n' "${@:2}" && echo "$1" && printf 'endforeach()\n%.0s' "${@:2}"; }
+digits=$(echo {0..9})
+{
+  for i in {0..4}; do printf 'if(O%s)\nset(V%s %s)\nendif()\n' "$i" "$i" "$(echo {1..40})"; done
+  in_loops 'set(W ${V0} ${V1} ${V2} ${V3} ${V4})' "$digits" "$digits" "$digits" "$digits"
+} >CMakeLists.txt
+expect 0 underpin audit
+says 'too many to follow'
+in_loops $'set(USE ${M})\nif(USE)\nFetchContent_Declare(a URL https://example.org/a.tar)\nendif()' \
+  "$digits" "$digits" "$digits" "$digits" >CMakeLists.txt
+expect 0 underpin audit
+says 'too many to follow'
+
 echo 'project(a)' | iconv -t UTF-16 >CMakeLists.txt
 expect 2 underpin audit
 says UTF-16
