@@ -18,9 +18,9 @@ done
 for racer in "${racers[@]}"; do wait "$racer"; done
 expect 0 underpin env --json
 json '[.repairs[].code] | sort | join(" ")' 'missing-header missing-library'
+expect 0 underpin undo "$(jq --raw-output '.repairs[] | select(.code == "missing-header").id' "$stdout")"
 
 # Each round is killed one step later than the last.
-expect 0 underpin undo
 for ((lines = 1; ; ++lines)); do
   rm -rf ~/.cache/underpin/store
   : >log
