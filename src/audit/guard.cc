@@ -6,9 +6,16 @@
 namespace underpin {
 namespace {
 
-Guard answers_only_in(Guard guard, const Guard& other) {
-  std::erase_if(guard, [&](const Answer& answer) { return contains(other, answer); });
-  return guard;
+/// The first two answers of `guard` that `other` lacks. Long guards mostly start alike.
+Guard first_differences(const Guard& guard, const Guard& other) {
+  Guard found;
+  for (auto answer = std::ranges::mismatch(guard, other).in1;
+       answer != guard.end() && found.size() < 2; ++answer) {
+    if (!contains(other, *answer)) {
+      found.push_back(*answer);
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -29,13 +36,15 @@ std::optional<Guard> both(Guard first, const Guard& second) {
 }
 
 std::optional<Guard> either(const Guard& first, const Guard& second) {
-  const Guard left = answers_only_in(first, second);
-  const Guard right = answers_only_in(second, first);
+  const Guard left = first_differences(first, second);
+  const Guard right = first_differences(second, first);
   if (left.empty() || right.empty()) {
     return left.empty() ? first : second;
   }
   if (left.size() == 1 && right == Guard{left.front().opposite()}) {
-    return answers_only_in(first, left);
+    Guard shared = first;
+    std::erase(shared, left.front());
+    return shared;
   }
   return std::nullopt;
 }
