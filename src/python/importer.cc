@@ -78,16 +78,15 @@ Importer::Failure Importer::import_dotted(const std::string& name) {
     if (Failure failure = import_one(so_far, *folders)) {
       return failure;
     }
-    const std::optional<ModuleFile>& place = modules_[so_far].place;
-    if (const auto taken = names_taken_.find(so_far);
-        taken != names_taken_.end() && so_far != name && !altering_imports_.contains(so_far)) {
-      return taken->second;
+    const Module& module = modules_[so_far];
+    if (module.name_taken && so_far != name && !altering_imports_.contains(so_far)) {
+      return module.name_taken;
     }
     // What lies below a plain module, as os.path does, is made by its code.
-    if (!place || place->folders.empty()) {
+    if (!module.place || module.place->folders.empty()) {
       break;
     }
-    folders = &place->folders;
+    folders = &module.place->folders;
   }
   return nullptr;
 }
@@ -109,8 +108,9 @@ Importer::Failure Importer::import_one(const std::string& name, const Paths& fol
   } else if (module.place->kind == ModuleFile::Kind::extension) {
     module.failure = load_extension(module.place->file);
   } else if (module.place->kind == ModuleFile::Kind::source) {
-    if (const Failure taken = find_name_taken(name)) {
-      tolerate(names_taken_[name] = taken);
+    module.name_taken = find_name_taken(name);
+    if (module.name_taken) {
+      tolerate(module.name_taken);
     }
     module.failure = run_source(name, *module.place);
   }
@@ -285,6 +285,7 @@ void Importer::try_own_libraries(const std::string& package) {
   for (const fs::path& folder : modules_[package].place->folders) {
     for (const std::string& name : loader_.root().list_folder(folder)) {
       const fs::path library = folder / name;
+      // Only the entry point tells a module: setuptools gives plain libraries an ABI tag too.
       if (!is_named_like_library(name) ||
           loader_.files().open(library)->defines("PyInit_" + name.substr(0, name.find('.')))) {
         continue;

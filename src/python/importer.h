@@ -77,6 +77,7 @@ class Importer {
   struct Module {
     std::optional<ModuleFile> place;  ///< nothing if it is built in or missing
     Failure failure;
+    Failure name_taken;  ///< it hides a package, whose submodules fail with this
   };
 
   Failure import_dotted(const std::string& name);
@@ -111,7 +112,6 @@ class Importer {
   Strings chain_;
   bool is_optional_ = false;  ///< an import in the chain is
   ImportResult result_;
-  std::map<std::string, Failure> names_taken_;
 
   // Top-level packages, by what their code has been seen to do.
   std::set<std::string> altering_imports_;
