@@ -3,7 +3,7 @@
 # Each folder is a unity group. The lint preset turns unity builds on, because clang-tidy spends
 # most of its time in the standard headers and then reads them once per folder.
 function(underpin_add_folders target parent)
-  file(GLOB sources CONFIGURE_DEPENDS ${parent}/*/*.cc)
+  file(GLOB sources CONFIGURE_DEPENDS ${parent}/*/*.cc ${parent}/*/*/*.cc)
   foreach(source ${sources})
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)

@@ -1,7 +1,7 @@
 #include "audit/audit.h"
 
+#include "audit/corrections.h"
 #include "audit/known_pins.h"
-#include "audit/mend.h"
 #include "audit/patch.h"
 #include "audit/rules.h"
 #include "audit/targets.h"
@@ -9,14 +9,14 @@
 namespace underpin {
 namespace {
 
-void mend_known_fault(Pin& pin, OnlineChecks* online) {
+void correct_known_fault(Pin& pin, OnlineChecks* online) {
   const std::optional<KnownFault> fault = known_fault_of(pin);
   if (!fault || fault->replacement.empty()) {
     return;
   }
   const std::string& url = fault->replacement;
   if (!fault->is_snapshot) {
-    mend(pin, {url});
+    correct_pin(pin, {url});
     return;
   }
   // A command with a keyword for each algorithm may be too old to know another.
@@ -25,7 +25,7 @@ void mend_known_fault(Pin& pin, OnlineChecks* online) {
     if (const std::string known = known_hash(url, algorithm); !known.empty()) {
       hash = hash.empty() || hash == known ? known : "";
     }
-    if (!hash.empty() && mend(pin, {url, algorithm, hash, /*needs_no_bootstrap=*/true})) {
+    if (!hash.empty() && correct_pin(pin, {url, algorithm, hash, /*needs_no_bootstrap=*/true})) {
       return;
     }
   }
@@ -75,7 +75,7 @@ Audit audit_project(const ProjectFiles& files, OnlineChecks* online) {
   PinFindings of_pins;
   judge_pins(pins, of_pins);
   for (Pin& pin : pins) {
-    mend_known_fault(pin, online);
+    correct_known_fault(pin, online);
     if (online != nullptr) {
       online->check(pin, of_pins);
     }

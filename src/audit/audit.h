@@ -9,7 +9,7 @@ namespace underpin {
 struct Audit {
   Survey survey;
   Findings findings;  ///< errors first
-  std::string diff;   ///< empty if nothing can be mended
+  std::string diff;   ///< empty if nothing can be corrected
 };
 
 /// `online` is null for an audit that uses no network.

@@ -1,7 +1,7 @@
 #include "audit/online.h"
 
 #include "audit/address.h"
-#include "audit/mend.h"
+#include "audit/corrections.h"
 #include "audit/rules.h"
 #include "base/url.h"
 #include "pins/source_archive.h"
@@ -137,8 +137,8 @@ void OnlineChecks::improve(Pin& pin) {
   const bool moves = contains_text(url, "/releases/latest/") ||
                      (revision && branch_likeness(*revision) != BranchLikeness::unlikely);
   const bool wants_hash = pin.hash.text.empty() ? !moves : is_weak_algorithm(pin.algorithm);
-  if (!wants_hash || !mend(pin, {better.url, "SHA256", hash})) {
-    mend(pin, better);
+  if (!wants_hash || !correct_pin(pin, {better.url, "SHA256", hash})) {
+    correct_pin(pin, better);
   }
 }
 

@@ -11,7 +11,7 @@ class OnlineChecks {
  public:
   OnlineChecks(const Environment& environment, Progress progress);
 
-  /// It also mends a hash that is absent or weak, and plain http where https has the same file.
+  /// It also corrects a hash that is absent or weak, and plain http where https has the same file.
   void check(Pin& pin, PinFindings& findings);
 
   /// The digits; empty if the file cannot be fetched or is not whole.

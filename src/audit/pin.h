@@ -37,7 +37,7 @@ struct Pin {
   Place bootstrap_clause = {};  ///< exact only if it can be removed as a whole
   bool runs_configure = false;
 
-  /// What mends it. They are made all or none.
+  /// What corrects it. They are made all or none.
   std::vector<Edit> edits = {};
 
   bool is_repository() const { return kind == Kind::git || kind == Kind::submodule; }

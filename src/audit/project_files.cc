@@ -1,6 +1,6 @@
 #include "audit/project_files.h"
 
-#include "machine/cmake_project.h"
+#include "cmake/project.h"
 
 namespace underpin {
 namespace {

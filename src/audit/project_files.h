@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "machine/cmake_syntax.h"
+#include "cmake/syntax.h"
 #include "system/files.h"
 
 namespace underpin {

@@ -54,14 +54,14 @@ class ClusterCommand : public Command {
       return exit_ok;
     }
     const ClusterSurvey survey =
-        from_.empty() ? ask_nodes(prober) : ClusterSurvey{census_of_folder(from_)};
+        from_.empty() ? ask_nodes(prober) : ClusterSurvey{group_snapshots_in(from_)};
     if (context.json) {
       print_json(survey_findings(survey), survey_json(survey));
     } else {
       print_survey(Console(Stream::output, context.environment), survey, all_);
     }
     const bool has_job_failed = survey.mpi_job && has_error(survey.mpi_job->findings);
-    return survey.census.is_sound() && !has_job_failed ? exit_ok : exit_failure_found;
+    return survey.nodes.is_sound() && !has_job_failed ? exit_ok : exit_failure_found;
   }
 
  private:

@@ -1,4 +1,4 @@
-#include "verdict/why.h"
+#include "why/why.h"
 
 #include "cli/commands.h"
 #include "cli/lists.h"

@@ -23,10 +23,9 @@ class Surveyor {
   ClusterSurvey run() && {
     call_roll();
     ask();
-    ClusterSurvey survey{std::move(census_).finish(), lacking_.size()};
+    ClusterSurvey survey{std::move(grouper_).finish(), lacking_.size()};
     if (request_.runs_mpi_job) {
-      survey.mpi_job =
-          run_mpi_job(survey.census.answered(), request_.copy_folder, engine_, prober_);
+      survey.mpi_job = run_mpi_job(survey.nodes.answered(), request_.copy_folder, engine_, prober_);
       survey.mpi_job->summary = mask_(survey.mpi_job->summary);
       survey.mpi_job->findings = codec::masked(survey.mpi_job->findings, mask_);
     }
@@ -66,7 +65,7 @@ class Surveyor {
         write_file(request_.save_folder / (node + ".json"), report->snapshot);
       }
       if (report) {
-        census_.add(node, std::move(*report));
+        grouper_.add(node, std::move(*report));
       }
       return report.has_value();
     });
@@ -116,7 +115,7 @@ class Surveyor {
 
   void count_silent(const Round& round) {
     for (const auto& [node, why] : round.silences()) {
-      census_.add(node, Silence{why.kind, mask_(why.detail)});
+      grouper_.add(node, Silence{why.kind, mask_(why.detail)});
     }
   }
 
@@ -129,7 +128,7 @@ class Surveyor {
   std::string checksum_ = sha256(MappedFile(own_executable).bytes());
   Strings present_;
   Strings lacking_;
-  Census census_;
+  NodeGrouper grouper_;
 };
 
 }  // namespace
@@ -145,7 +144,7 @@ Findings survey_findings(const ClusterSurvey& survey) {
   Findings findings;
   std::vector<Strings> nodes;
   std::map<std::string, std::size_t> index_of;
-  for (const NodeGroup& group : survey.census.groups) {
+  for (const NodeGroup& group : survey.nodes.groups) {
     for (const Finding& finding : group.report.findings) {
       const auto [entry, is_new] = index_of.try_emplace(finding.summary, findings.size());
       if (is_new) {

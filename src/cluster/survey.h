@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cluster/census.h"
+#include "cluster/node_groups.h"
 #include "verify/check.h"
 
 namespace underpin {
@@ -14,7 +14,7 @@ struct SurveyRequest {
 };
 
 struct ClusterSurvey {
-  CensusResult census;
+  NodeGroups nodes;
   std::size_t copies = 0;  ///< how many nodes were sent the executable
   std::optional<Check> mpi_job = {};
 };

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "checks/checks.h"
+#include "diagnose/checks/checks.h"
 #include "diagnose/from_log.h"
 #include "diagnose/start_failure.h"
 #include "logs/scanner.h"

@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "base/text.h"
-#include "logs/clue.h"
+#include "model/clue.h"
 #include "system/environment.h"
 #include "system/process.h"
 

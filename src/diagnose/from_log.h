@@ -1,7 +1,7 @@
 #pragma once
 
-#include "diagnose/finding.h"
 #include "diagnose/ranking.h"
+#include "model/finding.h"
 
 namespace underpin {
 

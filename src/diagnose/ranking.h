@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "logs/clue.h"
+#include "model/clue.h"
 
 namespace underpin {
 

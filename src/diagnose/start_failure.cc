@@ -1,7 +1,7 @@
 #include "diagnose/start_failure.h"
 
 #include "base/escape.h"
-#include "checks/missing_tool.h"
+#include "diagnose/checks/missing_tool.h"
 #include "elf/elf_file.h"
 #include "loader/script.h"
 

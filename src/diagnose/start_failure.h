@@ -1,7 +1,7 @@
 #pragma once
 
 #include "diagnose/failure.h"
-#include "diagnose/finding.h"
+#include "model/finding.h"
 
 namespace underpin {
 

@@ -2,12 +2,12 @@
 
 #include "base/escape.h"
 #include "base/pattern.h"
-#include "diagnose/fitness.h"
-#include "diagnose/install.h"
 #include "knowledge/providers.h"
 #include "machine/copies.h"
 #include "machine/lost_folders.h"
 #include "machine/start_up_files.h"
+#include "supply/fitness.h"
+#include "supply/install_command.h"
 
 namespace underpin {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/need.h"
 #include "diagnose/failure.h"
-#include "diagnose/finding.h"
 #include "machine/copies.h"
 #include "machine/misspelling.h"
+#include "model/finding.h"
+#include "model/need.h"
 
 namespace underpin {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "diagnose/finding.h"
 #include "knowledge/profiles.h"
+#include "model/finding.h"
 
 namespace underpin {
 

@@ -46,7 +46,7 @@ Provisions component_offers(const std::string& name, const Machine& machine) {
 }
 
 Provisions offers_for(const Prerequisite& need, const Machine& machine,
-                      const Sightings& sightings) {
+                      const InstalledItems& installed) {
   Provisions offers;
   for (const std::string& name : need.names) {
     if (need.kind == DemandKind::program) {
@@ -54,7 +54,7 @@ Provisions offers_for(const Prerequisite& need, const Machine& machine,
     } else if (need.kind == DemandKind::component) {
       std::ranges::copy(component_offers(name, machine), std::back_inserter(offers));
     }
-    for (const Sighting& seen : sightings) {
+    for (const InstalledItem& seen : installed) {
       if (seen.kind == need.kind && seen.name == name) {
         offers.push_back({seen.place, seen.version, true, seen.abi});
       }
@@ -141,13 +141,13 @@ std::string Demand::versions(VersionRange Prerequisite::* which) const {
 }
 
 std::vector<Demand> weigh_demands(const Profile& profile, const Machine& machine,
-                                  const Sightings& sightings) {
+                                  const InstalledItems& installed) {
   const Toolkit toolkit = toolkit_for(profile, machine).value_or(Toolkit());
   std::vector<Demand> demands = group_needs(profile, toolkit.version);
   for (Demand& demand : demands) {
     const bool is_host =
         demand.first().is(DemandKind::program, "g++") && !toolkit.newest_gcc.empty();
-    choose_offers(demand, offers_for(demand.first(), machine, sightings),
+    choose_offers(demand, offers_for(demand.first(), machine, installed),
                   is_host ? VersionRange::up_to(toolkit.newest_gcc) : VersionRange());
   }
   return demands;

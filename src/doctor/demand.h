@@ -36,7 +36,7 @@ struct Demand {
 /// In the order of the profile. A need that depends on the version of CUDA counts if the toolkit
 /// that fits best has that version.
 std::vector<Demand> weigh_demands(const Profile& profile, const Machine& machine,
-                                  const Sightings& sightings);
+                                  const InstalledItems& installed);
 
 /// The Python to build with; empty if none fits. Its modules are the ones that matter.
 fs::path python_for(const Profile& profile, const Machine& machine);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "diagnose/finding.h"
 #include "doctor/demand.h"
+#include "model/finding.h"
 
 namespace underpin {
 

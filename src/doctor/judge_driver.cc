@@ -1,5 +1,5 @@
 #include "base/escape.h"
-#include "checks/gpu_driver.h"
+#include "diagnose/checks/gpu_driver.h"
 #include "doctor/doctor.h"
 #include "doctor/remedies.h"
 #include "knowledge/compatibility.h"
@@ -207,7 +207,7 @@ void add_recovery_steps(Finding& finding, const GpuStack& gpu, const Host& host)
   if (gpu.desktop.has_foreign_authority) {
     step("take back ~/.Xauthority, which is not yours", "sudo chown \"$USER\" ~/.Xauthority", true);
   }
-  step("install the distribution's driver, or mend it as above, and reboot",
+  step("install the distribution's driver, or repair it as above, and reboot",
        host.distribution == "ubuntu" ? "sudo ubuntu-drivers autoinstall && sudo reboot" : "", true);
 }
 

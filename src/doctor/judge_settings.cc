@@ -77,7 +77,7 @@ FlawText describe_flaw(const FlawedEntry& flawed) {
 }
 
 /// What the entry was meant to be, where that is plain.
-std::optional<fs::path> mended_entry(const FlawedEntry& flawed) {
+std::optional<fs::path> corrected_entry(const FlawedEntry& flawed) {
   if (flawed.flaw == EntryFlaw::carriage_return && flawed.entry.starts_with('/')) {
     return trim(flawed.entry);
   }
@@ -103,9 +103,10 @@ Finding flaw_finding(const FlawedEntry& flawed, const Environment& variables) {
   if (flawed.flaw == EntryFlaw::lost_dollar && flawed.entry == flawed.variable) {
     finding.observe("so what the variable held before is dropped");
   }
-  if (const auto mended = mended_entry(flawed); mended && flawed.variable.ends_with("PATH")) {
-    finding.remedies.push_back(take_off(format("put {} in its place in this shell", *mended),
-                                        flawed.variable, flawed.entry, variables, mended));
+  if (const auto corrected = corrected_entry(flawed);
+      corrected && flawed.variable.ends_with("PATH")) {
+    finding.remedies.push_back(take_off(format("put {} in its place in this shell", *corrected),
+                                        flawed.variable, flawed.entry, variables, corrected));
   } else if (flawed.flaw == EntryFlaw::stubs || flawed.flaw == EntryFlaw::empty) {
     finding.remedies.push_back(
         take_off("take it out in this shell", flawed.variable, flawed.entry, variables));

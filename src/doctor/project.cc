@@ -146,34 +146,34 @@ void demand_gpu(Findings& of_project, Findings& of_machine, const Machine& machi
 
 }  // namespace
 
-ProjectScene observe_project(const ProjectTarget& target, const Machine& machine,
+ProjectFacts observe_project(const ProjectTarget& target, const Machine& machine,
                              const Prober& prober) {
-  ProjectScene scene{
+  ProjectFacts facts{
       look_for(target.profile.needs, machine, python_for(target.profile, machine), prober)};
   if (target.checkout) {
-    scene.absent_submodules = find_absent_submodules(*target.checkout);
+    facts.absent_submodules = find_absent_submodules(*target.checkout);
   }
-  return scene;
+  return facts;
 }
 
 ProjectVerdict judge_project(const ProjectTarget& target, const Machine& machine,
-                             const ProjectScene& scene) {
+                             const ProjectFacts& facts) {
   const Profile& profile = target.profile;
   ProjectVerdict verdict{
       .python = python_for(profile, machine),
       .jobs = machine.capacity.safe_jobs(profile.bytes_per_job),
-      .findings = judge_submodules(scene.absent_submodules, target.checkout.value_or("."))};
+      .findings = judge_submodules(facts.absent_submodules, target.checkout.value_or("."))};
   verdict.build = replace_all(profile.build, "{jobs}", std::to_string(verdict.jobs));
   Findings of_machine = judge_machine(machine);
-  if (const auto& failure = scene.search.python_failure) {
+  if (const auto& failure = facts.search.python_failure) {
     verdict.findings.push_back(
         explain_trial(*failure, format("{} cannot run a small script", verdict.python)));
   }
   ShoppingList list(verdict.python, machine.host);
-  for (const Demand& demand : weigh_demands(profile, machine, scene.search.sightings)) {
+  for (const Demand& demand : weigh_demands(profile, machine, facts.search.installed)) {
     const Prerequisite& need = demand.first();
     const NeedStatus status =
-        status_of(demand, !verdict.python.empty() && !scene.search.python_failure);
+        status_of(demand, !verdict.python.empty() && !facts.search.python_failure);
     verdict.needs.push_back({need.name(), demand.versions(&Prerequisite::version),
                              demand.used.value_or(Provision()).text(), status});
     record_choice(verdict, demand);

@@ -37,16 +37,16 @@ struct ProjectVerdict {
 };
 
 /// What is observed for a project, beyond the machine.
-struct ProjectScene {
+struct ProjectFacts {
   NeedSearch search;
   std::vector<AbsentSubmodule> absent_submodules;
 };
 
-ProjectScene observe_project(const ProjectTarget& target, const Machine& machine,
+ProjectFacts observe_project(const ProjectTarget& target, const Machine& machine,
                              const Prober& prober);
 
 /// Its findings include those of the machine.
 ProjectVerdict judge_project(const ProjectTarget& target, const Machine& machine,
-                             const ProjectScene& scene);
+                             const ProjectFacts& facts);
 
 }  // namespace underpin

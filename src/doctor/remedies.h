@@ -1,8 +1,8 @@
 #pragma once
 
-#include "diagnose/finding.h"
 #include "machine/host.h"
 #include "machine/start_up_files.h"
+#include "model/finding.h"
 
 namespace underpin {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "diagnose/finding.h"
-#include "logs/clue.h"
+#include "model/clue.h"
+#include "model/finding.h"
 #include "system/trial.h"
 
 namespace underpin {

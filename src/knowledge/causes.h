@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "diagnose/cause.h"
+#include "model/cause.h"
 
 namespace underpin {
 

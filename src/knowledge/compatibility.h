@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/version_range.h"
-#include "diagnose/cause.h"
 #include "elf/device_code.h"
+#include "model/cause.h"
 
 namespace underpin {
 

@@ -1,6 +1,6 @@
 #include "knowledge/phrases.h"
 
-#include "logs/lines.h"
+#include "base/log_lines.h"
 
 namespace underpin {
 namespace {

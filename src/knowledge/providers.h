@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "base/need.h"
 #include "base/text.h"
-#include "diagnose/cause.h"
+#include "model/cause.h"
+#include "model/need.h"
 
 namespace underpin {
 

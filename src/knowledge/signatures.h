@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/pattern.h"
-#include "diagnose/cause.h"
-#include "diagnose/effects.h"
+#include "model/cause.h"
+#include "model/effects.h"
 #include "system/environment.h"
 
 namespace underpin {

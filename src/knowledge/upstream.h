@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/need.h"
+#include "model/need.h"
 
 namespace underpin {
 

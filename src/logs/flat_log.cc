@@ -4,9 +4,9 @@
 #include <set>
 #include <utility>
 
+#include "base/log_lines.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "logs/lines.h"
 
 namespace underpin {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "logs/clue.h"
+#include "model/clue.h"
 
 namespace underpin {
 

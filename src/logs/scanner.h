@@ -4,10 +4,10 @@
 #include <optional>
 #include <string_view>
 
-#include "logs/clue.h"
 #include "logs/flat_log.h"
 #include "logs/matcher.h"
 #include "logs/tracker.h"
+#include "model/clue.h"
 
 namespace underpin {
 

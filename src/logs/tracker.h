@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "logs/clue.h"
 #include "logs/flat_log.h"
 #include "logs/matcher.h"
+#include "model/clue.h"
 
 namespace underpin {
 

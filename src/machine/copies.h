@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "base/need.h"
 #include "machine/site_software.h"
+#include "model/need.h"
 #include "system/environment.h"
 
 namespace underpin {

@@ -2,7 +2,7 @@
 
 #include "base/pattern.h"
 #include "loader/loader.h"
-#include "machine/impostors.h"
+#include "machine/library_identity.h"
 #include "system/resources.h"
 
 namespace underpin {

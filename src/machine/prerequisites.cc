@@ -9,19 +9,19 @@ namespace {
 
 using SightKind = Prerequisite::Kind;
 
-std::optional<Sighting> sight_program(const std::string& name, const Prober& prober) {
+std::optional<InstalledItem> sight_program(const std::string& name, const Prober& prober) {
   const auto path = first_on_path(name, prober.environment());
   if (!path) {
     return std::nullopt;
   }
   const std::string flag = name.starts_with("swig") ? "-version" : "--version";
-  return Sighting{
+  return InstalledItem{
       SightKind::program, name, *path,
       tells_version(name) ? version_in_banner(ask_banner(*path, flag, prober).output) : ""};
 }
 
-std::optional<Sighting> sight(SightKind kind, const std::string& name, const Machine& machine,
-                              Loader& loader, const Prober& prober) {
+std::optional<InstalledItem> sight(SightKind kind, const std::string& name, const Machine& machine,
+                                   Loader& loader, const Prober& prober) {
   fs::path path;
   if (kind == SightKind::program && !contains(tool_families, name)) {
     return sight_program(name, prober);
@@ -35,9 +35,9 @@ std::optional<Sighting> sight(SightKind kind, const std::string& name, const Mac
     path = path.empty() ? first_file_in(folders, format("lib{}.a", name)) : path;
   } else if (const auto found =
                  kind == SightKind::library ? find_library(loader, name) : std::nullopt) {
-    return Sighting{kind, name, found->path, "", mpi_abi_of(*found->file)};
+    return InstalledItem{kind, name, found->path, "", mpi_abi_of(*found->file)};
   }
-  return path.empty() ? std::nullopt : std::optional(Sighting{kind, name, path});
+  return path.empty() ? std::nullopt : std::optional(InstalledItem{kind, name, path});
 }
 
 }  // namespace
@@ -49,35 +49,35 @@ NeedSearch ask_python(const fs::path& python, const Strings& modules, const Prob
   if (!trial.succeeded()) {
     return {.python_failure = trial};
   }
-  Sightings sightings;
+  InstalledItems installed;
   for (const std::string_view line : split(trial.output, "\n")) {
     const auto fields = words(line);
     if (fields.size() > 1 && fields[0] == "headers") {
-      sightings.push_back({SightKind::component, "python-headers", std::string(line.substr(8))});
+      installed.push_back({SightKind::component, "python-headers", std::string(line.substr(8))});
     } else if (fields.size() > 1 && fields[0] == "module") {
-      sightings.push_back({SightKind::module, std::string(fields[1]), python,
+      installed.push_back({SightKind::module, std::string(fields[1]), python,
                            std::string(fields.size() > 2 ? fields[2] : "")});
     }
   }
-  return {sightings};
+  return {installed};
 }
 
 NeedSearch look_for(const std::vector<Prerequisite>& needs, const Machine& machine,
                     const fs::path& python, const Prober& prober) {
   Loader loader(prober.environment());
-  Sightings sightings;
+  InstalledItems installed;
   Strings modules;
   for (const Prerequisite& need : needs) {
     for (const std::string& name : need.names) {
       if (need.kind == SightKind::module) {
         modules.push_back(format("{}:{}", name, name == need.name() ? need.pip : ""));
       } else if (const auto found = sight(need.kind, name, machine, loader, prober)) {
-        sightings.push_back(*found);
+        installed.push_back(*found);
       }
     }
   }
   NeedSearch search = python.empty() ? NeedSearch() : ask_python(python, modules, prober);
-  std::ranges::copy(sightings, std::back_inserter(search.sightings));
+  std::ranges::copy(installed, std::back_inserter(search.installed));
   return search;
 }
 

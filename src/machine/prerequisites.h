@@ -6,7 +6,7 @@
 namespace underpin {
 
 /// Something that a profile names, as it is installed.
-struct Sighting {
+struct InstalledItem {
   Prerequisite::Kind kind = Prerequisite::Kind::program;
   std::string name;
   std::string place;         ///< usually a path
@@ -14,10 +14,10 @@ struct Sighting {
   std::string abi = {};      ///< of an MPI library
 };
 
-using Sightings = std::vector<Sighting>;
+using InstalledItems = std::vector<InstalledItem>;
 
 struct NeedSearch {
-  Sightings sightings;
+  InstalledItems installed;
   /// If Python did not get through its script, which then says nothing of what is installed.
   std::optional<Trial> python_failure = {};
 };

@@ -26,7 +26,7 @@ class Prober {
   Trial run_cuda_probe(Strings arguments) const;
 
   /// What `attempt` gives, or gave before under the same `key`. Only a success is remembered, so a
-  /// fault that has been mended is never reported again.
+  /// fault that has been corrected is never reported again.
   Trial remember(const std::string& key, const std::function<Trial()>& attempt) const;
 
   /// Where a probe can write, and run what it has built.

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/names.h"
-#include "base/need.h"
 #include "base/progress.h"
+#include "model/need.h"
 #include "packages/freshness.h"
 #include "packages/listing.h"
 #include "system/process.h"

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "base/need.h"
+#include "model/need.h"
 #include "packages/file_index.h"
 #include "packages/package.h"
 

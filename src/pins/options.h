@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/progress.h"
-#include "diagnose/finding.h"
+#include "model/finding.h"
 #include "system/environment.h"
 
 namespace underpin {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "diagnose/cause.h"
+#include "model/cause.h"
 #include "system/files.h"
 
 namespace underpin {

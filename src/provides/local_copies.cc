@@ -2,13 +2,13 @@
 
 #include "base/escape.h"
 #include "base/platform.h"
-#include "diagnose/fitness.h"
 #include "knowledge/mpi.h"
 #include "loader/loader.h"
 #include "machine/conda.h"
 #include "machine/mpi_abi.h"
 #include "provides/copy_version.h"
 #include "python/site.h"
+#include "supply/fitness.h"
 
 namespace underpin {
 namespace {

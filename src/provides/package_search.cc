@@ -1,11 +1,11 @@
 #include "provides/package_search.h"
 
 #include "base/escape.h"
-#include "diagnose/install.h"
 #include "knowledge/mpi.h"
 #include "knowledge/providers.h"
 #include "packages/conda.h"
 #include "packages/sources.h"
+#include "supply/install_command.h"
 
 namespace underpin {
 namespace {

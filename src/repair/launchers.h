@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "diagnose/effects.h"
+#include "model/effects.h"
 
 namespace underpin {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "diagnose/effects.h"
+#include "model/effects.h"
 #include "packages/package.h"
 
 namespace underpin {

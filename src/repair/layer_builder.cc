@@ -2,12 +2,12 @@
 
 #include "base/escape.h"
 #include "base/platform.h"
-#include "diagnose/fitness.h"
 #include "knowledge/providers.h"
 #include "loader/loader.h"
 #include "packages/ranking.h"
 #include "repair/activation.h"
 #include "repair/store.h"
+#include "supply/fitness.h"
 #include "system/process.h"
 
 namespace underpin {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "diagnose/finding.h"
+#include "model/finding.h"
 #include "repair/layer.h"
 
 namespace underpin {

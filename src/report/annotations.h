@@ -1,6 +1,6 @@
 #pragma once
 
-#include "diagnose/finding.h"
+#include "model/finding.h"
 
 namespace underpin {
 

@@ -65,10 +65,10 @@ void print_audit(const Console& console, const Audit& audit, bool with_notes) {
     console.line({"  --all shows the notes in full, and lists the pins"});
   }
   if (!audit.diff.empty()) {
-    const auto mended = std::ranges::count(audit.survey.pins, false,
-                                           [](const Pin& pin) { return pin.edits.empty(); });
+    const auto corrected = std::ranges::count(audit.survey.pins, false,
+                                              [](const Pin& pin) { return pin.edits.empty(); });
     console.line({format("  --diff prints a patch for {}",
-                         counted(static_cast<std::size_t>(mended), "pin"))});
+                         counted(static_cast<std::size_t>(corrected), "pin"))});
   }
 }
 

@@ -71,36 +71,36 @@ void print_odd_group(const Console& console, const NodeGroup& odd, const NodeGro
   print_cut(console, total, shown, "more difference");
 }
 
-void print_census(const Console& console, const CensusResult& census, bool all) {
+void print_node_groups(const Console& console, const NodeGroups& nodes, bool all) {
   const auto shown_of = [&](std::size_t total) {
     return all ? total : std::min(total, most_listed_groups);
   };
-  for (std::size_t index = 0; index < shown_of(census.groups.size()); ++index) {
+  for (std::size_t index = 0; index < shown_of(nodes.groups.size()); ++index) {
     if (index == 0) {
-      print_usual_group(console, census.groups.front());
+      print_usual_group(console, nodes.groups.front());
     } else {
-      print_odd_group(console, census.groups[index], census.groups.front(), all);
+      print_odd_group(console, nodes.groups[index], nodes.groups.front(), all);
     }
   }
-  print_cut(console, census.groups.size(), shown_of(census.groups.size()), "more group");
-  if (!census.groups.empty() && !census.silent.empty()) {
+  print_cut(console, nodes.groups.size(), shown_of(nodes.groups.size()), "more group");
+  if (!nodes.groups.empty() && !nodes.silent.empty()) {
     console.blank_line();
   }
-  for (std::size_t index = 0; index < shown_of(census.silent.size()); ++index) {
-    const SilentGroup& group = census.silent[index];
+  for (std::size_t index = 0; index < shown_of(nodes.silent.size()); ++index) {
+    const SilentGroup& group = nodes.silent[index];
     console.line(
         {{format("{} {}", each_node_of(group.nodes), silence_phrase(group.why.kind)), Style::error},
          ": ",
          group.why.detail});
   }
-  print_cut(console, census.silent.size(), shown_of(census.silent.size()), "more silent group");
+  print_cut(console, nodes.silent.size(), shown_of(nodes.silent.size()), "more silent group");
 }
 
 }  // namespace
 
 void print_survey(const Console& console, const ClusterSurvey& survey, bool all) {
-  const CensusResult& census = survey.census;
-  print_census(console, census, all);
+  const NodeGroups& nodes = survey.nodes;
+  print_node_groups(console, nodes, all);
   if (survey.mpi_job) {
     console.blank_line();
     print_check(console, *survey.mpi_job);
@@ -113,12 +113,12 @@ void print_survey(const Console& console, const ClusterSurvey& survey, bool all)
     print_findings(console, findings);
     print_cut(console, total, findings.size(), "more finding");
   }
-  const std::size_t answered = census.answered().size();
-  const std::size_t usual = census.groups.empty() ? 0 : census.groups.front().nodes.size();
+  const std::size_t answered = nodes.answered().size();
+  const std::size_t usual = nodes.groups.empty() ? 0 : nodes.groups.front().nodes.size();
   console.blank_line();
   console.line({format("{}: {} alike, {} different, {} without an answer",
-                       counted(answered + census.silent_count(), "node"), usual, answered - usual,
-                       census.silent_count())});
+                       counted(answered + nodes.silent_count(), "node"), usual, answered - usual,
+                       nodes.silent_count())});
 }
 
 std::vector<Json::Member> survey_json(const ClusterSurvey& survey) {
@@ -133,8 +133,8 @@ std::vector<Json::Member> survey_json(const ClusterSurvey& survey) {
                          {"state", silence_kinds.of(group.why.kind)},
                          {"detail", group.why.detail}});
   };
-  return {{"groups", Json::array(survey.census.groups, group_json)},
-          {"silent", Json::array(survey.census.silent, silent_json)},
+  return {{"groups", Json::array(survey.nodes.groups, group_json)},
+          {"silent", Json::array(survey.nodes.silent, silent_json)},
           {"copies_sent", survey.copies},
           {"mpi_job", survey.mpi_job ? check_json(*survey.mpi_job) : Json()}};
 }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "diagnose/finding.h"
+#include "model/finding.h"
 #include "report/console.h"
 
 namespace underpin {

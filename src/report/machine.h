@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/json.h"
-#include "diagnose/finding.h"
 #include "machine/machine.h"
+#include "model/finding.h"
 #include "report/console.h"
 
 namespace underpin {

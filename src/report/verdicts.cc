@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "verdict/gpu_fit.h"
+#include "why/gpu_fit.h"
 
 namespace underpin {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "report/console.h"
-#include "verdict/why.h"
+#include "why/why.h"
 
 namespace underpin {
 

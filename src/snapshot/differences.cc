@@ -113,13 +113,13 @@ int weight_of_absence(const Fact& present) {
 }
 
 void keep_what_both_asked(Snapshot& snapshot, const Snapshot& other) {
-  const auto was_not_sought = [&](const Sighting& one) {
+  const auto was_not_sought = [&](const InstalledItem& one) {
     return one.kind != Prerequisite::Kind::component &&
            !other.supplies.has_sought(search_key(one.kind, one.name));
   };
-  std::erase_if(snapshot.supplies.sightings, was_not_sought);
+  std::erase_if(snapshot.supplies.installed, was_not_sought);
   for (PythonSurvey& survey : snapshot.supplies.pythons) {
-    std::erase_if(survey.search.sightings, was_not_sought);
+    std::erase_if(survey.search.installed, was_not_sought);
   }
   if (other.question.targets.empty() && other.question.imports.empty()) {
     snapshot.targets.clear();

@@ -112,19 +112,19 @@ void add_gpu_facts(Facts& facts, const Machine& machine) {
 }
 
 void add_supply_facts(Facts& facts, const Snapshot& snapshot) {
-  const auto add_all = [&](Topic topic, const Sightings& sightings) {
-    for (const Sighting& one : sightings) {
+  const auto add_all = [&](Topic topic, const InstalledItems& installed) {
+    for (const InstalledItem& one : installed) {
       const bool is_part = one.kind == Prerequisite::Kind::component;
       facts.push_back(
           {topic, is_part ? one.name : format("{} {}", prerequisite_kinds.of(one.kind), one.name),
            one.version.empty() ? one.abi : one.version, "", at_place(one.place)});
     }
   };
-  add_all(Topic::supply, snapshot.supplies.sightings);
+  add_all(Topic::supply, snapshot.supplies.installed);
   const fs::path python = default_tool(snapshot.machine.tools, "python").value_or(Tool()).path;
   for (const PythonSurvey& survey : snapshot.supplies.pythons) {
     if (survey.python == python) {
-      add_all(Topic::module, survey.search.sightings);
+      add_all(Topic::module, survey.search.installed);
     }
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "diagnose/finding.h"
+#include "model/finding.h"
 #include "snapshot/codec.h"
 
 /// The names are those of --json, except for the place of a line of a log. So the findings of `why`

@@ -242,14 +242,14 @@ inline constexpr std::tuple layout<Machine> = {Field{"host", &Machine::host},
                                                Field{"capacity", &Machine::capacity}};
 
 template <>
-inline constexpr std::tuple layout<Sighting> = {
-    Field{"kind", &Sighting::kind}, Field{"name", &Sighting::name},
-    Field{"place", &Sighting::place}, Field{"version", &Sighting::version},
-    Field{"abi", &Sighting::abi}};
+inline constexpr std::tuple layout<InstalledItem> = {
+    Field{"kind", &InstalledItem::kind}, Field{"name", &InstalledItem::name},
+    Field{"place", &InstalledItem::place}, Field{"version", &InstalledItem::version},
+    Field{"abi", &InstalledItem::abi}};
 
 template <>
 inline constexpr std::tuple layout<NeedSearch> = {
-    Field{"sightings", &NeedSearch::sightings},
+    Field{"sightings", &NeedSearch::installed},
     Field{"python_failure", &NeedSearch::python_failure}};
 
 template <>
@@ -258,7 +258,7 @@ inline constexpr std::tuple layout<PythonSurvey> = {Field{"python", &PythonSurve
 
 template <>
 inline constexpr std::tuple layout<Supplies> = {Field{"sought", &Supplies::sought},
-                                                Field{"sightings", &Supplies::sightings},
+                                                Field{"sightings", &Supplies::installed},
                                                 Field{"pythons", &Supplies::pythons}};
 
 template <>

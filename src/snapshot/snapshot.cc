@@ -75,7 +75,7 @@ Supplies survey_supplies(const std::vector<Profile>& profiles, const Machine& ma
       (need.kind == Prerequisite::Kind::module ? modules : others).push_back(need);
     }
   }
-  Supplies supplies{join(sought, " "), look_for(others, machine, "", prober).sightings};
+  Supplies supplies{join(sought, " "), look_for(others, machine, "", prober).installed};
   std::erase(pythons, "");
   for (const fs::path& python : pythons) {
     supplies.pythons.push_back({python, look_for(modules, machine, python, prober)});
@@ -105,7 +105,7 @@ NeedSearch recall_search(const Profile& profile, const Snapshot& snapshot) {
                join_first(unsought, 3), profile.title));
   }
   NeedSearch search = python.empty() ? NeedSearch() : survey->search;
-  std::ranges::copy(supplies.sightings, std::back_inserter(search.sightings));
+  std::ranges::copy(supplies.installed, std::back_inserter(search.installed));
   return search;
 }
 

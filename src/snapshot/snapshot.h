@@ -1,7 +1,7 @@
 #pragma once
 
 #include "doctor/checkup.h"
-#include "verdict/why.h"
+#include "why/why.h"
 
 namespace underpin {
 
@@ -38,9 +38,9 @@ struct PythonSurvey {
 
 /// What is installed of all that the known profiles need.
 struct Supplies {
-  /// "KIND:NAME", separated by spaces. Only of these does no sighting mean that it is absent.
+  /// "KIND:NAME", separated by spaces. Only of these does a missing entry mean that it is absent.
   std::string sought;
-  Sightings sightings;
+  InstalledItems installed;
   std::vector<PythonSurvey> pythons;
 
   bool has_sought(const std::string& key) const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "diagnose/finding.h"
 #include "machine/cuda_answer.h"
+#include "model/finding.h"
 
 namespace underpin {
 

@@ -76,7 +76,7 @@ Check Verifier::check_framework(const std::string& name) {
     return Check::skipped(name,
                           explain_trial(*failure, format("{} cannot run a small script", python_)));
   }
-  if (std::ranges::count(frameworks().sightings, name, &Sighting::name) == 0) {
+  if (std::ranges::count(frameworks().installed, name, &InstalledItem::name) == 0) {
     return Check::skipped(name, {Cause::python_module_missing, name, Severity::error,
                                  format("{} is not installed for {}", name, python_)});
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "diagnose/finding.h"
 #include "machine/mpi_stack.h"
+#include "model/finding.h"
 
 namespace underpin {
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "logs/lines.h"
+#include "base/log_lines.h"
 #include "support/logs.h"
 
 namespace underpin {

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "diagnose/failure.h"
+#include "machine/toolchain.h"
+#include "model/finding.h"
+
+namespace underpin {
+
+using Tools = std::vector<InstalledTool>;
+
+/// The copies of a tool on this machine, which it also names in `finding`.
+Tools list_tools(Finding& finding, const std::string& name, const Failure& failure);
+
+/// Those whose version fits, newest first.
+Tools tools_that(Tools tools, const std::function<bool(const std::string& version)>& fits);
+
+/// Puts a GCC first on PATH under all its usual names. `folder` has it, as `g++` spelt in
+/// `file_name`.
+Effects effects_of_using_gcc(Exposure::Base base, const fs::path& folder,
+                             const std::string& file_name, const Failure& failure);
+
+/// What a program in conda-forge's `package` of such `versions` is asked for as.
+Need conda_program(const std::string& name, const std::string& package,
+                   const std::string& versions);
+
+}  // namespace underpin

@@ -1,0 +1,84 @@
+#include "diagnose/checks/load_failure.h"
+
+#include "diagnose/checks/python_command.h"
+#include "diagnose/checks/replacement.h"
+#include "diagnose/checks/string_abi.h"
+#include "diagnose/supply.h"
+#include "knowledge/libraries.h"
+#include "why/why.h"
+
+namespace underpin {
+namespace {
+
+/// False if the model does not fail as the log says.
+bool adopt_verdict(Finding& finding, const Clue& clue, const Failure& failure) {
+  const std::string file = clue.actor().empty() ? clue.subject : clue.actor();
+  if (!contains(file, '/') || !is_file(file)) {
+    return false;
+  }
+  const std::string wanted = clue.detail("symbol").empty() ? clue.subject : clue.detail("symbol");
+  const WhyAnswer answer = ask_why({.targets = {real_path(file)}}, failure.environment);
+  // What Python has imported before the file decides how its symbols bind.
+  Findings verdicts = judge_imports_of_command(failure);
+  std::ranges::copy(answer.findings, std::back_inserter(verdicts));
+  for (const Finding& verdict : verdicts) {
+    const bool is_same =
+        fs::path(verdict.subject).filename() == fs::path(wanted).filename() ||
+        (verdict.cause == Cause::framework_version_mismatch && verdict.cause == clue.cause);
+    if (verdict.severity == Severity::error && is_same) {
+      adopt(finding, verdict);
+      return true;
+    }
+  }
+  if (!answer.targets.empty() && answer.targets.front().loads) {
+    finding.observe(
+        format("by itself, {} loads here: something that is loaded before it, or another "
+               "environment, makes the difference",
+               short_path(file)));
+  }
+  return false;
+}
+
+}  // namespace
+
+void adopt(Finding& finding, const Finding& verdict) {
+  finding.subject = verdict.cause == finding.cause ? finding.subject : verdict.subject;
+  finding.cause = verdict.cause;
+  finding.summary = verdict.summary;
+  std::ranges::copy(verdict.evidence, std::back_inserter(finding.evidence));
+  finding.remedies = verdict.remedies;
+  finding.avoid = verdict.avoid;
+}
+
+void check_load_failure(Finding& finding, const Clue& clue, const Failure& failure) {
+  adopt_verdict(finding, clue, failure);
+}
+
+void check_symbol_version(Finding& finding, const Clue& clue, const Failure& failure) {
+  if (const auto gcc = first_gcc_with(clue.subject);
+      !adopt_verdict(finding, clue, failure) && gcc) {
+    finding.observe(format("{} came with GCC {}", clue.subject, *gcc));
+  }
+  offer_newer_library(finding, clue, failure);
+}
+
+void check_undefined_symbol(Finding& finding, const Clue& clue, const Failure& failure) {
+  adopt_verdict(finding, clue, failure);
+  if (finding.cause == Cause::undefined_symbol) {
+    offer_library_with_symbol(finding, clue, failure);
+  } else {
+    offer_other_string_abi(finding, clue, failure);
+  }
+}
+
+void check_indirect_library(Finding& finding, const Clue& clue, const Failure& failure) {
+  // The linker looks for a library's own dependencies where the loader does.
+  if (!clue.actor().empty()) {
+    add_ways_to_supply(finding,
+                       {Need::Kind::library, clue.subject,
+                        is_file(clue.actor()) ? Paths{real_path(clue.actor())} : Paths()},
+                       failure);
+  }
+}
+
+}  // namespace underpin

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "diagnose/failure.h"
+#include "model/finding.h"
+
+namespace underpin {
+
+/// Looks for the package's CMake or pkg-config file, and otherwise for a package to install.
+void check_missing_package(Finding& finding, const Clue& clue, const Failure& failure);
+
+}  // namespace underpin

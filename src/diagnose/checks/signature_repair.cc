@@ -1,0 +1,35 @@
+#include "diagnose/checks/signature_repair.h"
+
+#include "base/escape.h"
+
+namespace underpin {
+
+void offer_repair_of_signature(Finding& finding, const Clue& clue, const Failure& failure) {
+  Effects effects = clue.signature->repair;
+  if (finding.cause != clue.signature->cause ||
+      (effects.flags.empty() && effects.exposures.empty())) {
+    return;
+  }
+  for (std::string& flag : effects.flags) {
+    flag = fill_in(flag, clue.details).value_or("");
+    if (flag.empty()) {
+      return;
+    }
+  }
+  Strings commands;
+  for (const Exposure& exposure : effects.exposures) {
+    commands.push_back(exposure.mode == Exposure::Mode::unset
+                           ? "unset " + exposure.variable
+                           : format("export {}={}", exposure.variable, shell_quote(exposure.text)));
+  }
+  const Remedy remedy =
+      effects.flags.empty()
+          ? Remedy{"run it after " + join(commands, "; "), "", false, Adjust{effects}}
+          : Remedy{format("add {} to each compile, with no edit", shell_join(effects.flags)),
+                   failure.fix_command(), false, Adjust{effects}};
+  if (!failure.command.empty()) {
+    finding.remedies.insert(finding.remedies.begin(), remedy);
+  }
+}
+
+}  // namespace underpin

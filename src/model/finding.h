@@ -1,0 +1,99 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/text.h"
+#include "model/cause.h"
+#include "model/effects.h"
+#include "model/need.h"
+
+namespace underpin {
+
+enum class Severity { error, warning, note };
+
+inline constexpr auto severity_names = make_names<Severity>(
+    {{Severity::error, "error"}, {Severity::warning, "warning"}, {Severity::note, "note"}});
+
+struct Evidence {
+  std::string text;
+  /// The line of the log that `text` quotes; nothing for what was seen on the machine.
+  std::optional<std::size_t> log_line = {};
+  std::string log_file = {};  ///< empty for a command's own output
+};
+
+/// Put a folder of this machine that has the file on the search path.
+struct UseCopy {
+  Need need;
+  fs::path folder;
+  /// Unless it is empty, just these entries, because the rest would hide other files.
+  Strings only = {};
+};
+
+/// Find a package that has the file, and unpack it into the store.
+struct UnpackPackage {
+  Need need;
+};
+
+/// A small compile that must pass with a repair, before the command is run again.
+struct Probe {
+  Strings command;  ///< the file is added to it
+  std::string file_name;
+  std::string source;
+};
+
+/// Change variables, limits, flags or a CMake cache in a way that is already worked out.
+struct Adjust {
+  Effects effects;
+  /// A program to take from conda-forge first. Exposures whose base is `packages` lead into it.
+  std::optional<Need> program = {};
+  std::optional<Probe> probe = {};
+};
+
+/// Something that only the user can do.
+struct Advice {};
+
+/// The text that the user reads and the action that `fix` takes are one value.
+struct Remedy {
+  std::string summary;
+  std::string command = {};  ///< for a POSIX shell, with all foreign text quoted
+  bool needs_root = false;
+  std::variant<Advice, UseCopy, UnpackPackage, Adjust> action = {};
+};
+
+/// One cause, as every command that judges reports it.
+struct Finding {
+  Cause cause = Cause::undetermined;
+  std::string subject;
+  Severity severity = Severity::error;
+  std::string summary;
+  std::vector<Evidence> evidence = {};
+  std::vector<Remedy> remedies = {};  ///< least invasive first
+  Strings avoid = {};                 ///< tempting fixes that do harm
+  std::size_t follow_on_errors = 0;
+
+  void observe(std::string text) { evidence.push_back({std::move(text)}); }
+};
+
+/// Root cause first.
+using Findings = std::vector<Finding>;
+
+inline bool has_error(const Findings& findings) {
+  return std::ranges::any_of(findings,
+                             [](const Finding& one) { return one.severity == Severity::error; });
+}
+
+/// Moves `more` to the end of `findings`.
+inline void add_findings(Findings& findings, Findings more) {
+  std::ranges::move(more, std::back_inserter(findings));
+}
+
+/// Errors, then warnings, then notes; otherwise the order stays.
+inline void sort_by_severity(Findings& findings) {
+  std::ranges::stable_sort(findings, {}, &Finding::severity);
+}
+
+}  // namespace underpin

@@ -1,0 +1,216 @@
+#include "supply/fitness.h"
+
+#include <set>
+
+#include "diagnose/importers.h"
+#include "knowledge/providers.h"
+#include "loader/script.h"
+#include "machine/conda.h"
+#include "machine/library_identity.h"
+#include "machine/mpi_abi.h"
+#include "packages/ranking.h"
+#include "system/mapped_file.h"
+
+namespace underpin {
+namespace {
+
+using Objection = std::optional<std::string>;
+
+/// A folder with more libraries than this is a whole installation. Even if it hides nothing today,
+/// it would hide what a wheel brings along and loads later.
+constexpr std::size_t most_libraries_in_a_whole_folder = 8;
+
+Architecture architecture_for(const Need& need) {
+  return need.importers.empty()
+             ? Architecture::native()
+             : ElfFile(need.importers.front()).architecture().value_or(Architecture::native());
+}
+
+/// glib.h is at home in glib-2.0, but lua.h is at home in a folder for each version.
+bool is_only_home_of(const fs::path& folder, const std::string& header) {
+  Strings homes = list_folder(folder.parent_path());
+  std::erase_if(homes, [&](const std::string& name) {
+    return !is_named_after(name, header) || !is_file(folder.parent_path() / name / header);
+  });
+  return homes == Strings{folder.filename()};
+}
+
+Objection header_objection(const Copy& copy, const Need& need) {
+  const bool is_in_side_folder = contains(system_include_folders(), copy.folder.parent_path());
+  if (is_in_side_folder && !contains(need.name, '/') && provider_of(need).apt.empty() &&
+      !is_only_home_of(copy.folder, need.name)) {
+    return "is among another package's headers and may only share the name";
+  }
+  return std::nullopt;
+}
+
+Objection link_library_objection(const ElfFile& file, const Need& need) {
+  const auto& defect = file.defect();
+  if (defect && defect != Defect::static_archive && defect != Defect::linker_script) {
+    return std::string(defect_phrases.of(*defect));
+  }
+  if (file.architecture() && file.architecture() != architecture_for(need)) {
+    return format("is built for {}", file.architecture()->name());
+  }
+  return std::nullopt;
+}
+
+Objection library_file_objection(const Copy& copy, const Need& need) {
+  const ElfFile file(copy.path());
+  if (file.architecture() && file.architecture() != architecture_for(need)) {
+    return format("is built for {}", file.architecture()->name());
+  }
+  if (const auto defect = file.defect_as_library()) {
+    return std::string(defect_phrases.of(*defect));
+  }
+  if (is_link_stub(copy.path(), file, Root())) {
+    return "is a stub, which is for linking only";
+  }
+  if (is_another_abi(file.soname(), need.name)) {
+    return format("is really {}, which is another ABI", file.soname());
+  }
+  const std::string abi = need.mpi_abi.empty() ? "" : mpi_abi_of(file);
+  if (!abi.empty() && abi != need.mpi_abi) {
+    return format("has the {} ABI, not the {} ABI", abi, need.mpi_abi);
+  }
+  return std::nullopt;
+}
+
+bool is_brought_in_by(const Process& process, std::optional<ObjectId> object,
+                      std::optional<ObjectId> ancestor) {
+  while (object && object != ancestor) {
+    object = process.objects[*object].loaded_by;
+  }
+  return object.has_value();
+}
+
+Objection load_objection(const Process& process, const Need& need) {
+  if (contains(missing_sonames(process), need.name)) {
+    return "would still not be found, because the program ignores LD_LIBRARY_PATH";
+  }
+  // A plug-in whose host is unknown may take any symbol from that host.
+  const bool all_symbols_are_known = !process.objects.front().path.empty();
+  for (const Problem& problem : process.problems) {
+    const auto* version = std::get_if<MissingVersion>(&problem.what);
+    if (problem.fatal && version != nullptr && version->library == need.name) {
+      return format("is too old: it lacks version {}", version->version);
+    }
+    if (problem.fatal && version != nullptr &&
+        is_brought_in_by(process, problem.needed_by, process.find(need.name))) {
+      return format("does not load here: it needs {} of {}", version->version, version->library);
+    }
+    const auto* symbol = std::get_if<UndefinedSymbol>(&problem.what);
+    if (symbol != nullptr && all_symbols_are_known && !symbol->name.starts_with("Py") &&
+        !symbol->name.starts_with("_Py")) {
+      return format("does not fit: with it, {} stays undefined", symbol->name);
+    }
+  }
+  return std::nullopt;
+}
+
+Objection library_objection(const Copy& copy, const Need& need, const Environment& environment) {
+  if (Objection objection = library_file_objection(copy, need)) {
+    return objection;
+  }
+  for (const Process& process : load_users_of(copy.path(), need, environment)) {
+    if (Objection objection = load_objection(process, need)) {
+      return objection;
+    }
+  }
+  return std::nullopt;
+}
+
+/// A shell says of such a script that it is not found.
+Objection script_objection(const Copy& copy) {
+  int unreadable = 0;
+  const auto shebang = Shebang::parse(MappedFile(copy.path(), unreadable).bytes());
+  const fs::path interpreter = shebang ? trim(shebang->interpreter) : std::string_view();
+  if (interpreter.is_absolute() && !is_file(interpreter)) {
+    return format("is a script for {}, which is not installed", interpreter);
+  }
+  return std::nullopt;
+}
+
+bool library_folder_is_harmless(const Copy& copy, const Need& need,
+                                const Environment& environment) {
+  Loader loader(environment);
+  const Architecture architecture = architecture_for(need);
+  std::set<std::string> stems;
+  return std::ranges::none_of(list_folder(copy.folder), [&](const std::string& name) {
+    if (library_stem(name).empty()) {
+      return false;
+    }
+    stems.insert(library_stem(name));
+    return stems.size() > most_libraries_in_a_whole_folder || loader.resolve(name, architecture);
+  });
+}
+
+Strings headers_that_hide_nothing(const Copy& copy) {
+  Paths system_folders = system_include_folders();
+  std::ranges::copy(glob_under("/usr/include/c++", "*"), std::back_inserter(system_folders));
+  const std::string wanted = *fs::path(copy.file_name).begin();
+  Strings entries = list_folder(copy.folder);
+  const std::size_t hiding = std::erase_if(entries, [&](const std::string& name) {
+    return name != wanted && std::ranges::any_of(system_folders, [&](const fs::path& folder) {
+             return is_file(folder / name) || is_folder(folder / name);
+           });
+  });
+  return hiding == 0 ? Strings() : entries;
+}
+
+}  // namespace
+
+Objection objection_to(const Copy& copy, const Need& need, const Environment& environment) {
+  // Search paths have no way to quote these.
+  if (copy.folder.native().find_first_of(":;$") != std::string::npos) {
+    return "lies in a folder whose name cannot be put on a search path";
+  }
+  switch (need.kind) {
+    case Need::Kind::library:
+      return library_objection(copy, need, environment);
+    case Need::Kind::link_library:
+      return link_library_objection(ElfFile(copy.path()), need);
+    case Need::Kind::header:
+      return header_objection(copy, need);
+    case Need::Kind::pkg_config:
+    case Need::Kind::cmake_package:
+    case Need::Kind::python_module:
+      return std::nullopt;
+    case Need::Kind::program:
+      break;
+  }
+  const ElfFile program(copy.path());
+  if (program.architecture() && !Architecture::native().runs(*program.architecture())) {
+    return format("is built for {}", program.architecture()->name());
+  }
+  return script_objection(copy);
+}
+
+std::vector<Process> load_users_of(const fs::path& library, const Need& need,
+                                   const Environment& environment) {
+  Loader loader(environment);
+  std::vector<Process> processes;
+  for (const fs::path& file : need.importers.empty() ? Paths{library} : need.importers) {
+    if (auto process = load_importer(loader, file, need.host)) {
+      processes.push_back(std::move(*process));
+    }
+  }
+  return processes;
+}
+
+Strings entries_to_expose(const Copy& copy, const Need& need, const Environment& environment) {
+  if (need.kind == Need::Kind::header) {
+    return headers_that_hide_nothing(copy);
+  }
+  // PKG_CONFIG_PATH comes before the system's folders, and conda's has a file for everything.
+  if (need.kind == Need::Kind::pkg_config) {
+    return is_conda_prefix(copy.folder / "../..") ? Strings{copy.file_name} : Strings();
+  }
+  // Programs go at the end of PATH and hide nothing, but conda's bin would add a Python.
+  const bool is_harmless = need.kind == Need::Kind::program
+                               ? !is_conda_prefix(copy.folder / "..")
+                               : library_folder_is_harmless(copy, need, environment);
+  return is_harmless ? Strings() : Strings{copy.file_name};
+}
+
+}  // namespace underpin

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "system/root.h"
+#include "why/why.h"
+
+namespace underpin {
+
+/// One target, loaded and not yet judged.
+struct LoadAttempt {
+  TargetVerdict verdict;
+  Process process = {};
+  /// The target's own object. For an import there is none, and `roots` are its extension modules.
+  std::optional<ObjectId> object = {};
+  std::vector<ObjectId> roots = {};
+  /// What stops it before the loader has its say.
+  std::optional<Finding> obstacle = {};
+  /// A note on what was taken on trust.
+  std::optional<Finding> assumption = {};
+
+  bool loads() const { return !obstacle && process.loads(); }
+};
+
+/// The libraries that the attempt loads or lacks, each with its object if it has one.
+std::vector<std::pair<ListedLibrary, std::optional<ObjectId>>> list_libraries(
+    const LoadAttempt& attempt, const Root& root);
+
+}  // namespace underpin

@@ -1,0 +1,237 @@
+#include "why/examiner.h"
+
+#include "why/gpu_fit.h"
+#include "why/start_errors.h"
+
+namespace underpin {
+namespace {
+
+/// Whether a file that is no ELF file was plainly meant to be one.
+bool stands_for_elf_file(const std::string& path, const ElfFile& file) {
+  return is_named_like_library(path) || file.defect() == Defect::lfs_pointer ||
+         file.content().view().starts_with(ELFMAG);
+}
+
+bool uses_cuda_runtime(const TargetVerdict& verdict) {
+  return !verdict.device_code.empty() ||
+         std::ranges::any_of(verdict.libraries, [](const ListedLibrary& library) {
+           return library.name.starts_with("libcudart");
+         });
+}
+
+}  // namespace
+
+Examiner::Examiner(const WhyQuestion& question, const Environment& environment, Root root,
+                   FindingGroups& groups)
+    : loader_(environment, std::move(root)),
+      groups_(groups),
+      judge_(loader_, groups),
+      hosts_(loader_, question) {
+  if (!question.gpus.empty()) {
+    gpus_ = question.gpus;
+  }
+}
+
+LoadAttempt Examiner::attempt(const std::string& path, std::shared_ptr<const ElfFile> file) {
+  if (file->open_error() == ENODEV) {
+    throw Error("it is not a regular file");
+  }
+  if (file->open_error() != 0) {
+    throw Error(std::generic_category().message(file->open_error()));
+  }
+  if (file->content().view().starts_with("#!")) {
+    return attempt_script(path);
+  }
+  if (file->defect() && !stands_for_elf_file(path, *file)) {
+    throw Error(format("it {}, and neither a program, a script with a #! line nor a library",
+                       defect_phrases.of(*file->defect())));
+  }
+  // dlopen refuses a PIE, whatever it is called.
+  const bool poses_as_library =
+      is_named_like_library(path) && file->has_flag(DF_1_PIE) && file->interpreter();
+  if (file->is_program() && !poses_as_library) {
+    return attempt_program(path, std::move(file));
+  }
+  if (std::optional<Finding> foreign = check_architecture(path, *file)) {
+    return {.verdict = {path, TargetVerdict::Kind::library}, .obstacle = std::move(foreign)};
+  }
+  LoadAttempt opened = hosts_.open(contains(path, '/') ? path : "./" + path);
+  opened.verdict.path = path;
+  return opened;
+}
+
+LoadAttempt Examiner::attempt_program(const std::string& path,
+                                      std::shared_ptr<const ElfFile> file) {
+  LoadAttempt attempt{.verdict = {path}, .obstacle = check_architecture(path, *file)};
+  if (!attempt.obstacle) {
+    attempt.process = loader_.start(path, std::move(file));
+    attempt.object = 0;
+    if (!root().is_program(path)) {
+      attempt.obstacle = lacks_execute_permission(shown_path(path, root()));
+    }
+  }
+  return attempt;
+}
+
+LoadAttempt Examiner::attempt_script(const std::string& path) {
+  std::variant<fs::path, Finding> end = follow_script(path, loader_.environment(), root());
+  LoadAttempt attempt;
+  if (const auto* program = std::get_if<fs::path>(&end)) {
+    if (*program == path) {
+      throw Error("its #! line names no interpreter");
+    }
+    attempt = attempt_program(*program, loader_.files().open(*program));
+    attempt.verdict.host = *program;
+  } else {
+    attempt.obstacle = std::get<Finding>(std::move(end));
+  }
+  attempt.verdict.path = path;
+  attempt.verdict.kind = TargetVerdict::Kind::script;
+  return attempt;
+}
+
+/// A file for another CPU is judged like any other if its loader is installed, as it is beside an
+/// emulator. A root is taken to be of the architecture of its loaders.
+std::optional<Finding> Examiner::check_architecture(const std::string& path, const ElfFile& file) {
+  const auto has_loader = [&](const Architecture& architecture) {
+    const std::optional<std::string> interpreter = standard_interpreter(architecture);
+    return interpreter && loader_.files().open(*interpreter)->architecture() == architecture;
+  };
+  const std::optional<Architecture>& own = file.architecture();
+  if (!own || (file.defect() && file.defect() != Defect::big_endian) || has_loader(*own)) {
+    return std::nullopt;
+  }
+  Architecture system = Architecture::native();
+  if (!root().is_this_machine()) {
+    const std::array modelled = {architectures::x86_64, architectures::aarch64,
+                                 architectures::x86_32};
+    const auto* const found = std::ranges::find_if(modelled, has_loader);
+    system = found == modelled.end() ? *own : *found;
+  }
+  if (system == own || (file.is_program() && system.runs(*own))) {
+    return std::nullopt;
+  }
+  return built_for_other_cpu(shown_path(path, root()), own->name(), system);
+}
+
+TargetVerdict Examiner::conclude(LoadAttempt attempt, const Terms& terms) {
+  TargetVerdict& verdict = attempt.verdict;
+  const Process& process = attempt.process;
+  verdict.loads = verdict.loads && attempt.loads();
+  std::string name = verdict.module.empty() ? verdict.path : verdict.module;
+  if (!process.problems.empty() || attempt.obstacle) {
+    name = verdict.module.empty() ? shown_path(name, root()) : name;
+    judge_.judge_problems(process, {name, terms.tolerated_because});
+  }
+  if (attempt.obstacle) {
+    record_obstacle(name, attempt, terms.tolerated_because);
+  }
+  if (verdict.loads && !terms.is_one_of_many) {
+    record_assumptions(name, attempt);
+  }
+  judge_.judge_hazards(process, name);
+
+  if (attempt.object && (!terms.is_one_of_many || may_judge_gpus())) {
+    verdict.device_code = read_device_code(process.file(*attempt.object));
+  }
+  for (auto& [library, id] : list_libraries(attempt, root())) {
+    if (id && (may_judge_gpus() || contains(attempt.roots, *id))) {
+      library.device_code = device_code_in(process.file(*id));
+    }
+    verdict.libraries.push_back(std::move(library));
+  }
+  if (uses_cuda_runtime(verdict)) {
+    if (const std::optional<Finding> stub = check_driver_for_cuda(judge_.context(process))) {
+      groups_.record(name, *stub);
+    }
+  }
+  judge_gpus(verdict, terms);
+  return std::move(verdict);
+}
+
+void Examiner::record_obstacle(const std::string& name, const LoadAttempt& attempt,
+                               const std::string& tolerated_because) {
+  Finding finding = *attempt.obstacle;
+  if (!tolerated_because.empty()) {
+    finding.severity = Severity::warning;
+    finding.observe(tolerated_because);
+  }
+  if (finding.cause == Cause::wrong_architecture && !tolerated_because.empty()) {
+    // A cross compiler has hundreds of these.
+    const auto architecture = loader_.files().open_once(attempt.verdict.path)->architecture();
+    groups_.record("built for " + architecture.value_or(Architecture()).name(), name,
+                   [&] { return finding; });
+  } else {
+    groups_.record(name, finding);
+  }
+}
+
+void Examiner::record_assumptions(const std::string& name, const LoadAttempt& attempt) {
+  if (attempt.assumption) {
+    groups_.record(name, *attempt.assumption);
+  }
+  if (const Strings& first = attempt.verdict.opened_first; !first.empty()) {
+    Finding note{
+        Cause::missing_library, fs::path(first.back()).filename(), Severity::note,
+        format("{} loads only if {} is open already", name, shown_path(first.back(), root()))};
+    note.evidence = {{"Python code is taken to open that first; only running it would tell"}};
+    groups_.record(name, note);
+  }
+}
+
+/// A library may hold kernels for one GPU that are never launched on another. So its lack is an
+/// error only if nothing else in the process has code for the GPU.
+void Examiner::judge_gpus(const TargetVerdict& verdict, const Terms& terms) {
+  std::vector<std::pair<std::string, const DeviceCodes*>> holders;
+  const auto consider = [&](const std::string& path, const DeviceCodes& code) {
+    if (!code.empty() && !has_more_device_code(fs::path(path).filename())) {
+      holders.emplace_back(shown_path(path, root()), &code);
+    }
+  };
+  consider(verdict.path, verdict.device_code);
+  for (const ListedLibrary& library : verdict.libraries) {
+    if (library.path) {
+      consider(*library.path, library.device_code);
+    }
+  }
+  for (const Gpu& gpu : holders.empty() ? std::vector<Gpu>() : gpus()) {
+    const bool is_served = std::ranges::any_of(holders, [&](const auto& holder) {
+      return std::ranges::any_of(*holder.second,
+                                 [&](auto one) { return one.runs_on(gpu.capability); });
+    });
+    for (const auto& [path, code] : holders) {
+      std::optional<Finding> finding = judge_device_code(path, *code, gpu);
+      if (finding && finding->severity == Severity::error &&
+          (terms.is_one_of_many || (is_served && code != &verdict.device_code))) {
+        finding->severity = Severity::warning;
+      }
+      if (finding) {
+        groups_.record(path, *finding);
+      }
+    }
+  }
+}
+
+bool Examiner::may_judge_gpus() {
+  if (!may_judge_gpus_) {
+    may_judge_gpus_ = gpus_ || may_have_gpus(loader_.environment());
+  }
+  return *may_judge_gpus_;
+}
+
+const std::vector<Gpu>& Examiner::gpus() {
+  if (!gpus_) {
+    gpus_ = may_judge_gpus() ? find_gpus(loader_.environment()) : std::vector<Gpu>();
+  }
+  return *gpus_;
+}
+
+const DeviceCodes& Examiner::device_code_in(const ElfFile& library) {
+  const auto [entry, is_new] = device_code_.try_emplace(&library);
+  if (is_new) {
+    entry->second = read_device_code(library);
+  }
+  return entry->second;
+}
+
+}  // namespace underpin

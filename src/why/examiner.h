@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "why/hosts.h"
+#include "why/judge.h"
+
+namespace underpin {
+
+/// Loads targets within one root and adds their findings to `groups`.
+class Examiner {
+ public:
+  Examiner(const WhyQuestion& question, const Environment& environment, Root root,
+           FindingGroups& groups);
+
+  Loader& loader() { return loader_; }
+  const Root& root() const { return loader_.root(); }
+  LibraryHosts& hosts() { return hosts_; }
+  ProcessJudge& judge() { return judge_; }
+  FindingGroups& groups() { return groups_; }
+
+  /// Loads a program, a script or a library. An Error for any other file, and NotModelled.
+  LoadAttempt attempt(const std::string& path, std::shared_ptr<const ElfFile> file);
+
+  /// How much is held against a target.
+  struct Terms {
+    /// Unless it is empty, the reason why errors are only warnings.
+    std::string tolerated_because = {};
+    /// It is one file of many, which may well be meant for other GPUs than these.
+    bool is_one_of_many = false;
+  };
+
+  /// Records the findings of an attempt.
+  TargetVerdict conclude(LoadAttempt attempt, const Terms& terms);
+
+ private:
+  LoadAttempt attempt_script(const std::string& path);
+  LoadAttempt attempt_program(const std::string& path, std::shared_ptr<const ElfFile> file);
+  std::optional<Finding> check_architecture(const std::string& path, const ElfFile& file);
+  void record_obstacle(const std::string& name, const LoadAttempt& attempt,
+                       const std::string& tolerated_because);
+  void record_assumptions(const std::string& name, const LoadAttempt& attempt);
+  void judge_gpus(const TargetVerdict& verdict, const Terms& terms);
+  bool may_judge_gpus();
+  const std::vector<Gpu>& gpus();
+  const DeviceCodes& device_code_in(const ElfFile& library);
+
+  Loader loader_;
+  FindingGroups& groups_;
+  ProcessJudge judge_;
+  LibraryHosts hosts_;
+  std::optional<bool> may_judge_gpus_;
+  std::optional<std::vector<Gpu>> gpus_;
+  std::unordered_map<const ElfFile*, DeviceCodes> device_code_;
+};
+
+}  // namespace underpin

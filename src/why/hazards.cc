@@ -1,0 +1,103 @@
+#include "why/hazards.h"
+
+#include "machine/library_identity.h"
+
+namespace underpin {
+namespace {
+
+Finding stub_in_use(const LoadContext& context, const Candidate& stub) {
+  Finding finding{Cause::driver_missing, fs::path(stub.path).filename(), Severity::warning,
+                  format("{} is the CUDA stub, which hides the driver", context.shown(stub.path))};
+  finding.observe(format("it is found through {}", context.rule_text(stub.rule, stub.rule_owner)));
+  finding.observe("it is meant for linking, and every call to it fails");
+  finding.remedies.push_back(
+      {format("take {} off the search path, or remove the file if it is a "
+              "link or a copy that someone made",
+              context.shown(fs::path(stub.path).parent_path()))});
+  return finding;
+}
+
+Finding borrowed_soname(const LoadContext& context, const std::string& name, ObjectId id) {
+  Finding finding{
+      Cause::dependency_version_mismatch, name, Severity::warning,
+      format("{} is really {}, which is another ABI", name, context.process.file(id).soname())};
+  finding.observe(format(
+      "it leads to {}", context.shown(context.root().real_path(context.process.objects[id].path))));
+  finding.observe("it may load, and then crash or miscompute");
+  finding.remedies.push_back({format(
+      "remove the link or copy called {}, and install that version beside the other", name)});
+  return finding;
+}
+
+Finding two_runtimes(const LoadContext& context, const Runtime& runtime,
+                     const std::vector<ObjectId>& copies) {
+  Finding finding{Cause::duplicate_runtime, runtime.name, Severity::warning,
+                  format("{} {} runtimes are in one process", copies.size(), runtime.name)};
+  for (const ObjectId id : copies) {
+    finding.observe(format("{}, for {}", context.name_of(id),
+                           context.name_of(context.process.objects[id].loaded_by.value_or(0))));
+  }
+  finding.observe(runtime.harm);
+  if (!runtime.avoid.empty()) {
+    finding.avoid.push_back(runtime.avoid);
+  }
+  finding.remedies.push_back(
+      {"take these from one source, or rebuild one against the other's runtime"});
+  return finding;
+}
+
+}  // namespace
+
+Findings HazardScanner::scan(const LoadContext& context) {
+  const Process& process = context.process;
+  Findings findings;
+  std::map<const Runtime*, std::vector<ObjectId>> copies;
+  for (ObjectId id = 1; id < process.objects.size(); ++id) {
+    const Object& object = process.objects[id];
+    if (const Runtime* runtime = runtime_in(*object.file)) {
+      copies[runtime].push_back(id);
+    }
+    if (object.rule != Rule::path && is_driver_library(object.name) &&
+        is_link_stub(object.path, *object.file, context.root())) {
+      findings.push_back(stub_in_use(context, object));
+    }
+  }
+  for (const auto& [name, id] : process.names) {
+    if (is_another_abi(process.file(id).soname(), name)) {
+      findings.push_back(borrowed_soname(context, name, id));
+    }
+  }
+  for (const auto& [runtime, ids] : copies) {
+    if (ids.size() > 1) {
+      findings.push_back(two_runtimes(context, *runtime, ids));
+    }
+  }
+  return findings;
+}
+
+const Runtime* HazardScanner::runtime_in(const ElfFile& file) {
+  const auto [entry, is_new] = runtimes_.try_emplace(&file);
+  if (is_new) {
+    for (const Runtime& runtime : known_runtimes()) {
+      if (matches_any(runtime.sonames, std::string(file.soname())) &&
+          file.defines(runtime.symbol)) {
+        entry->second = &runtime;
+      }
+    }
+  }
+  return entry->second;
+}
+
+std::optional<Finding> check_driver_for_cuda(const LoadContext& context) {
+  const std::string driver = "libcuda.so.1";
+  if (!context.process.glibc || context.process.find(driver)) {
+    return std::nullopt;
+  }
+  const auto found = context.loader.resolve(driver, context.process.glibc->architecture);
+  if (!found || !is_link_stub(found->path, *found->file, context.root())) {
+    return std::nullopt;
+  }
+  return stub_in_use(context, *found);
+}
+
+}  // namespace underpin

@@ -1,0 +1,97 @@
+#include "python/importer.h"
+#include "why/collections.h"
+#include "why/python_findings.h"
+
+namespace underpin {
+namespace {
+
+std::string import_chain(const Strings& chain) {
+  constexpr std::size_t most_links = 8;
+  Strings shown = chain;
+  if (shown.size() > most_links) {
+    shown.erase(shown.begin() + most_links / 2, shown.end() - most_links / 2);
+    shown.insert(shown.begin() + most_links / 2, "...");
+  }
+  return "imported as " + join(shown, " -> ");
+}
+
+void record_import_failure(Examiner& examiner, const ImportFailure& failure,
+                           const std::string& module, const std::string& tolerated_because) {
+  const Strings evidence =
+      failure.chain.size() > 1 ? Strings{import_chain(failure.chain)} : Strings();
+  if (const auto* opened = std::get_if<Opened>(&failure.why)) {
+    examiner.judge().judge_problems(opened->process, {module, tolerated_because, evidence});
+    return;
+  }
+  Finding finding =
+      explain_import_failure(failure, examiner.hosts().chosen_python(), examiner.root());
+  std::ranges::for_each(evidence, [&](const std::string& line) { finding.observe(line); });
+  if (!tolerated_because.empty()) {
+    finding.severity = Severity::warning;
+    finding.observe(tolerated_because);
+  }
+  examiner.groups().record(module, finding);
+}
+
+std::string why_tolerated(const ImportFailure& failure) {
+  if (std::holds_alternative<NameTaken>(failure.why)) {
+    return "the import succeeds, and gives that file instead of the package";
+  }
+  return failure.doubtful ? "code that runs before may provide it in a way that no file shows"
+                          : "the code catches this, or may not reach it";
+}
+
+TargetVerdict examine_import(Examiner& examiner, Importer& importer, const std::string& module) {
+  const ImportResult result = importer.import(module);
+  LoadAttempt attempt{{.path = result.file.empty() ? module : result.file.native(),
+                       .kind = TargetVerdict::Kind::module,
+                       .loads = !result.failure,
+                       .module = module,
+                       .host = importer.process().objects[0].path,
+                       .opened_first = result.companions},
+                      importer.process(),
+                      std::nullopt,
+                      result.extensions};
+  if (result.failure) {
+    record_import_failure(examiner, *result.failure, module, "");
+    if (const auto* opened = std::get_if<Opened>(&result.failure->why)) {
+      // The extensions that came after it, in a branch that caught its failure, are not in there.
+      attempt.process = opened->process;
+      std::erase_if(attempt.roots, [&](ObjectId id) { return id >= opened->library.value_or(0); });
+      if (opened->library) {
+        attempt.roots.push_back(*opened->library);
+      }
+    }
+  }
+  for (const auto& failure : result.tolerated) {
+    record_import_failure(examiner, *failure, module, why_tolerated(*failure));
+  }
+  for (const Opened& opened : result.unbound) {
+    examiner.judge().judge_problems(
+        opened.process, {module, "its package opens libraries by code, and may open this one", {}});
+  }
+  return examiner.conclude(std::move(attempt), {});
+}
+
+}  // namespace
+
+std::vector<TargetVerdict> examine_imports(Examiner& examiner, const Strings& modules) {
+  const PythonHost& python = examiner.hosts().chosen_python();
+  if (!python.process.loads()) {
+    return {examiner.conclude({{python.installation.program}, python.process, 0}, {})};
+  }
+  if (!python.process.glibc) {
+    throw Error(format("{} is linked statically, so its modules cannot be told",
+                       python.installation.program));
+  }
+  examiner.judge().index().include(python.installation.site_folders);
+  Importer importer(examiner.loader(), python.installation, python.process);
+  std::vector<TargetVerdict> verdicts;
+  verdicts.reserve(modules.size());
+  for (const std::string& module : modules) {
+    verdicts.push_back(examine_import(examiner, importer, module));
+  }
+  return verdicts;
+}
+
+}  // namespace underpin

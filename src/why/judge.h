@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "why/finding_groups.h"
+#include "why/hazards.h"
+
+namespace underpin {
+
+/// Finds what is wrong with processes that a loader made, and groups it by cause, with the one
+/// first that the real loader would report. Errors stop a process from loading; warnings are about
+/// what loads and then does harm.
+class ProcessJudge {
+ public:
+  /// What is known of a process from outside it.
+  struct Brief {
+    std::string target;
+    /// Why a failure may not matter. Unless it is empty, errors become warnings.
+    std::string tolerated_because = {};
+    Strings evidence = {};
+  };
+
+  ProcessJudge(Loader& loader, FindingGroups& groups)
+      : loader_(loader), groups_(groups), index_(loader) {}
+
+  void judge_problems(const Process& process, const Brief& brief);
+  void judge_hazards(const Process& process, const std::string& target);
+
+  CopyIndex& index() { return index_; }
+  LoadContext context(const Process& process) { return {process, loader_, index_}; }
+
+ private:
+  Loader& loader_;
+  FindingGroups& groups_;
+  CopyIndex index_;
+  HazardScanner hazards_;
+};
+
+}  // namespace underpin

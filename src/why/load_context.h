@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+
+#include "model/finding.h"
+#include "why/copy_index.h"
+
+namespace underpin {
+
+/// A path as messages spell it: tidy, and relative if it lies in the current folder.
+std::string shown_path(const fs::path& path, const Root& root);
+
+/// A process that is being explained, and the words for what is in it.
+struct LoadContext {
+  const Process& process;
+  Loader& loader;
+  CopyIndex& index;
+
+  const Root& root() const { return loader.root(); }
+  std::string shown(const fs::path& path) const { return shown_path(path, root()); }
+  std::string name_of(ObjectId id) const;
+
+  /// "the RUNPATH of bin/app".
+  std::string rule_text(Rule rule, ObjectId owner) const;
+
+  /// "lib/libz.so.1, found through the RUNPATH of bin/app".
+  std::string provenance(ObjectId id) const;
+
+  /// "needed by lib/libb.so, which bin/app loads".
+  std::string needed_by(ObjectId id) const;
+
+  /// Why `copy` could not serve this process as `name`, as the end of a sentence that starts with
+  /// its path. Nothing if it could.
+  std::optional<std::string> objection(const fs::path& copy, const std::string& name) const;
+
+  /// How to make the process use a copy to which there is no objection.
+  Remedy preload(const fs::path& copy) const;
+};
+
+// One finding for each kind of problem. It also covers the later problems that have the same cause.
+Finding finding_for(const LoadContext& context, ObjectId user, const MissingLibrary& missing);
+Finding finding_for(const LoadContext& context, ObjectId user, const BrokenFile& broken);
+Finding finding_for(const LoadContext& context, ObjectId user, const MissingInterpreter& missing);
+Finding finding_for(const LoadContext& context, ObjectId user, const MissingVersion& missing);
+Finding finding_for(const LoadContext& context, ObjectId user, const UndefinedSymbol& symbol);
+Finding finding_for(const LoadContext& context, ObjectId user, const CpuTooOld& cpu);
+
+}  // namespace underpin

@@ -1,0 +1,97 @@
+#include "why/why.h"
+
+#include "why/collections.h"
+
+namespace underpin {
+namespace {
+
+/// A file or folder of that name comes first, then a program on PATH, then a soname.
+std::string locate_target(const std::string& name, Loader& loader) {
+  const Root& root = loader.root();
+  if (!root.is_this_machine() && !root.is_file(name) && !root.is_folder(name) &&
+      is_within(Root().absolute(name), root.folder())) {  // as the shell completes it
+    return root.tidy("/" /
+                     Root().absolute(name).lexically_normal().lexically_relative(root.folder()));
+  }
+  if (contains(name, '/') || loader.files().open_once(name)->open_error() != ENOENT ||
+      root.link_target(name)) {
+    return root.is_this_machine() ? name : root.absolute(name).native();
+  }
+  if (const auto program = root.find_program(name, loader.environment())) {
+    return *program;
+  }
+  for (const Architecture& architecture : {Architecture::native(), architectures::x86_64,
+                                           architectures::aarch64, architectures::x86_32}) {
+    if (const auto library =
+            is_named_like_library(name) ? loader.resolve(name, architecture) : std::nullopt) {
+      return library->path;
+    }
+  }
+  throw Error("it is no file here, no program on PATH and no library on the search path");
+}
+
+TargetVerdict examine_target(Examiner& examiner, const std::string& name,
+                             const WhyQuestion& question) {
+  const std::string path = locate_target(name, examiner.loader());
+  std::shared_ptr<const ElfFile> file = examiner.loader().files().open_once(path);
+  if (file->defect() == Defect::folder) {
+    return examine_folder(examiner, path);
+  }
+  if (path.ends_with(".whl") && file->open_error() == 0) {
+    return examine_wheel(examiner, path, question);
+  }
+  return examiner.conclude(examiner.attempt(path, std::move(file)), {});
+}
+
+bool has_device_code(const TargetVerdict& verdict) {
+  return !verdict.device_code.empty() || std::ranges::any_of(verdict.files, has_device_code) ||
+         std::ranges::any_of(verdict.libraries,
+                             [](const ListedLibrary& one) { return !one.device_code.empty(); });
+}
+
+/// Silence would read as if the GPU were served.
+Finding nothing_for_gpus() {
+  Finding note{Cause::cpu_only_build, "", Severity::note,
+               "there is no CUDA code to judge against --gpu"};
+  note.evidence = {{"it is a build for the CPU, or it opens or compiles its kernels later"}};
+  return note;
+}
+
+/// Their paths are those of the root, and on this machine would name other files.
+void confine_commands(Findings& findings) {
+  for (Finding& finding : findings) {
+    for (Remedy& remedy : finding.remedies) {
+      remedy.summary += remedy.command.empty() ? "" : " (run this inside the root)";
+    }
+  }
+}
+
+}  // namespace
+
+WhyAnswer ask_why(const WhyQuestion& question, const Environment& environment) {
+  FindingGroups groups;
+  Examiner examiner(question, environment, question.root.empty() ? Root() : Root(question.root),
+                    groups);
+  WhyAnswer answer;
+  if (!question.imports.empty()) {
+    answer.targets = examine_imports(examiner, question.imports);
+  }
+  for (const std::string& name : question.targets) {
+    try {
+      answer.targets.push_back(examine_target(examiner, name, question));
+    } catch (const Error& failure) {
+      answer.refusals.push_back(format("cannot judge {}: {}", name, failure.what()));
+    }
+  }
+  answer.findings = groups.findings();
+  if (!question.gpus.empty() && !answer.targets.empty() && !has_error(answer.findings) &&
+      std::ranges::none_of(answer.targets, has_device_code)) {
+    answer.findings.push_back(nothing_for_gpus());
+  }
+  if (!examiner.root().is_this_machine()) {
+    confine_commands(answer.findings);
+  }
+  return answer;
+}
+
+}  // namespace underpin
