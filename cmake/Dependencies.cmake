@@ -5,7 +5,8 @@
 
 add_library(underpin_dependencies INTERFACE)
 
-foreach(header CLI/CLI.hpp fmt/format.h nlohmann/json.hpp toml++/toml.h archive.h nettle/sha2.h)
+foreach(header CLI/CLI.hpp fmt/format.h nlohmann/json.hpp toml++/toml.h archive.h expat.h
+               nettle/sha2.h)
   string(MAKE_C_IDENTIFIER "${header}_DIR" directory)
   find_path(${directory} ${header})
   if(NOT ${directory})
@@ -20,7 +21,7 @@ pkg_check_modules(RE2 REQUIRED re2)
 
 if(UNDERPIN_STATIC)
   # A static link must also name what RE2 (Abseil, from 2023 on) and libarchive use.
-  set(libraries ${RE2_STATIC_LIBRARIES} archive nettle zstd lzma lz4 bz2 z acl)
+  set(libraries ${RE2_STATIC_LIBRARIES} archive expat nettle zstd lzma lz4 bz2 z acl)
   list(REMOVE_ITEM libraries atomic m pthread rt)
   list(REMOVE_DUPLICATES libraries)
   list(TRANSFORM libraries REPLACE "(.+)" "-l:lib\\1.a")
@@ -28,5 +29,5 @@ if(UNDERPIN_STATIC)
                         -Wl,--start-group ${libraries} -Wl,--end-group Threads::Threads)
 else()
   target_link_libraries(underpin_dependencies INTERFACE
-                        ${RE2_LIBRARIES} archive nettle Threads::Threads)
+                        ${RE2_LIBRARIES} archive expat nettle Threads::Threads)
 endif()

@@ -13,13 +13,13 @@ underpin_install_printed(--man-page underpin.1 ${CMAKE_INSTALL_MANDIR}/man1)
 underpin_install_printed(--bash-completion underpin.bash
                          ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME underpin)
 underpin_install_printed(--zsh-completion _underpin ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # The notices of what is linked in are those of the build machine's packages.
-foreach(package libacl1-dev libarchive-dev libbz2-dev libc6-dev libcli11-dev libfmt-dev liblz4-dev
-                liblzma-dev libre2-dev libstdc++6 libtomlplusplus-dev libzstd-dev nettle-dev
-                nlohmann-json3-dev zlib1g-dev)
+foreach(package libacl1-dev libarchive-dev libbz2-dev libc6-dev libcli11-dev libexpat1-dev libfmt-dev
+                liblz4-dev liblzma-dev libre2-dev libstdc++6 libtomlplusplus-dev libzstd-dev
+                nettle-dev nlohmann-json3-dev zlib1g-dev)
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     string(REGEX REPLACE "-dev$" "" name ${package})

@@ -9,8 +9,9 @@ target_link_options(cuda_probe PRIVATE -s -fno-sanitize=all -nodefaultlibs
                     -Wl,--wrap=__libc_start_main,--no-as-needed)
 target_link_libraries(cuda_probe PRIVATE -l:libdl.so.2 c)
 
-set(probe_names cuda_program mpi_source nvcc_source frameworks_script modules_script)
-set(probe_files mpi.c nvcc.cu frameworks.py modules.py)
+set(probe_names cuda_program mpi_source nvcc_source frameworks_script modules_script
+                sitecustomize_script)
+set(probe_files mpi.c nvcc.cu frameworks.py modules.py sitecustomize.py)
 list(TRANSFORM probe_files PREPEND ${PROJECT_SOURCE_DIR}/probes/)
 list(PREPEND probe_files ${PROJECT_BINARY_DIR}/cuda_probe)
 

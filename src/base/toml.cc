@@ -104,9 +104,10 @@ void TomlTable::require_format(std::int64_t version) const {
     throw error("format",
                 format("this underpin reads a file that starts with `format = {}`", version));
   }
-  if (const std::int64_t found = integer("format"); found != version) {
-    throw error("format", format("this underpin reads format {}, not {}{}", version, found,
-                                 found > version ? "; use a newer release" : ""));
+  if (const std::int64_t found = integer("format"); found < 1 || found > version) {
+    throw error("format",
+                format("this underpin reads format {}{}, not {}{}", version > 1 ? "1 to " : "",
+                       version, found, found > version ? "; use a newer release" : ""));
   }
 }
 

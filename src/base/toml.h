@@ -45,7 +45,7 @@ class TomlTable {
     return values;
   }
 
-  /// Refuses a document whose `format` is not `version`.
+  /// Refuses a document whose `format` is not from 1 to `version`.
   void require_format(std::int64_t version) const;
 
   /// Refuses any other key, which would be a misspelling that is silently ignored.

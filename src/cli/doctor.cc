@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/probe_limit.h"
 #include "cli/project_layers.h"
-#include "doctor/treatment.h"
+#include "doctor/repair.h"
 #include "report/findings.h"
 #include "report/fix_dialogue.h"
 #include "report/machine.h"
@@ -86,16 +86,18 @@ class DoctorCommand : public Command {
       const Checkup checkup = check_up(target, prober);
       report(context, target, checkup, {});
       if (!context.json) {
-        print_treatment_offer(messages, checkup.findings, is_file(project.repairs_file()));
+        print_repair_offer(messages, checkup.findings, is_file(project.repairs_file()));
       }
       return checkup.findings;
     }
     const FixRequest no_command{.reruns = false};
     using Consent = ConsoleFixDialogue::Consent;
     ConsoleFixDialogue dialogue(messages, no_command, yes_ ? Consent::given : Consent::ask);
-    const auto [checkup, result] = treat(
-        {target, project, usable_layers(project, context, trust_), allow_build_}, prober, dialogue);
-    if (!result.findings.empty()) {
+    const auto [checkup, result] = repair_machine(
+        target,
+        {context.environment, project, usable_layers(project, context, trust_), allow_build_},
+        prober, dialogue);
+    if (!result.plans.empty() || !result.obstacles.empty()) {
       messages.blank_line();
     }
     report(context, target, checkup,
@@ -103,7 +105,7 @@ class DoctorCommand : public Command {
             {"plans", Json::array(result.plans, std::identity())},
             {"obstacles", Json::array(result.obstacles, std::identity())},
             {"repairs", Json::array(result.repairs, layer_json)}});
-    print_treatment(messages, result, is_file(project.repairs_file()));
+    print_doctor_repairs(messages, result, is_file(project.repairs_file()));
     return checkup.findings;
   }
 

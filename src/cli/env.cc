@@ -25,6 +25,12 @@ class EnvCommand : public Command {
     const Project project = Project::around_here();
     const Layers layers = usable_layers(project, context, trust_);
     const Changes changes = changes_of(layers, project.root(), context.environment);
+    for (const Layer& layer : layers) {
+      if (layer.effects.overlays_usr) {
+        print_no_overlay(Console(Stream::error, context.environment), layer,
+                         "variables cannot do that; use `underpin exec`");
+      }
+    }
     if (context.json) {
       const Environment repaired = with_changes(context.environment, changes);
       std::vector<Json::Member> variables;

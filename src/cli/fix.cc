@@ -54,17 +54,18 @@ class FixCommand : public Command {
     const FixRequest request = make_request(console, context);
     ConsoleFixDialogue dialogue(console, request, consent());
     dialogue.show_start();
-    const FixResult result = Fixer(request, context.environment, project,
-                                   usable_layers(project, context, trust_), dialogue)
-                                 .fix();
+    const FixResult result = fix_command(
+        request,
+        {context.environment, project, usable_layers(project, context, trust_), allow_build_},
+        dialogue);
     dialogue.show_result(result);
     if (context.json) {
       print_fix_json(request, result);
     }
-    if (result.outcome == FixOutcome::interrupted) {
+    if (result.repair.outcome == FixOutcome::interrupted) {
       die_of(stop_signal());
     }
-    return result.is_success() ? exit_ok : exit_failure_found;
+    return result.repair.is_success() ? exit_ok : exit_failure_found;
   }
 
  private:
@@ -87,18 +88,18 @@ class FixCommand : public Command {
   FixRequest make_request(const Console& console, const Context& context) {
     FixRequest request{.command = command_,
                        .reruns = !no_rerun_,
-                       .may_build = allow_build_,
+
                        .child_output = child_output(context)};
     if (last_) {
       const LastFailure last = LastFailure::load(context.environment);
-      signatures_ = load_signatures(context.environment);
-      LogScanner scanner([&] { return std::cref(signatures_); });
+      const Signatures signatures = load_signatures(context.environment);
+      LogScanner scanner([&] { return std::cref(signatures); });
       scanner.feed(0, last.output);
       request.command = last.command;
       request.past = {last.run, std::move(scanner).finish()};
     } else if (!from_.empty()) {
-      signatures_ = load_signatures(context.environment);
-      request.past = {{{.exit_code = 1}}, read_logs_of_one_run({from_}, signatures_)};
+      request.past = {{{.exit_code = 1}},
+                      read_logs_of_one_run({from_}, load_signatures(context.environment))};
     }
     if (!check_.empty()) {
       request.check = {"sh", "-c", check_};
@@ -150,7 +151,6 @@ class FixCommand : public Command {
   bool allow_build_ = false;
   bool replay_ = false;
   bool trust_ = false;
-  Signatures signatures_;  ///< the clues of a past failure point into these
 };
 
 }  // namespace

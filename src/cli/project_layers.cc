@@ -1,6 +1,7 @@
 #include "cli/project_layers.h"
 
 #include "report/repairs.h"
+#include "system/overlay.h"
 
 namespace underpin {
 namespace {
@@ -47,6 +48,14 @@ Layers usable_layers(const Project& project, const Context& context, bool trust)
     print_left_out(Console(Stream::error, context.environment), layer);
     return true;
   });
+  ready_prefix(layers, project.root(), context.environment);
+  const auto needs_overlay = [](const Layer& layer) { return layer.effects.overlays_usr; };
+  if (const auto layer = std::ranges::find_if(layers, needs_overlay);
+      layer != layers.end() &&
+      !can_enter_overlay(prefix_of(*layer, project.root(), context.environment))) {
+    print_no_overlay(Console(Stream::error, context.environment), *layer,
+                     "this machine does not allow that");
+  }
   return layers;
 }
 

@@ -39,28 +39,33 @@ void add_left_over_clues(Findings& findings, const Ranking& ranking) {
   }
   const std::size_t limit = findings.size() + most_warnings;
   for (const Clue& clue : ranking.left_over) {
-    if (clue.signature->weight >= Signature::Weight::usual && findings.size() < limit) {
-      findings.push_back(finding_from_log({clue}));
+    if (clue.traits.weight >= Clue::Weight::usual && findings.size() < limit) {
+      findings.push_back(finding_from_log(clue));
       findings.back().severity = Severity::warning;
       findings.back().observe("the work went on after this line, so it may be harmless");
     }
   }
 }
 
+Ranking rank_failure(const Failure& failure, Checks checks) {
+  return rank_clues(failure.log.clues, [&](const Clue& clue) {
+    if (checks == Checks::on_this_machine) {
+      return check_on_machine(clue, failure);
+    }
+    Finding finding = finding_from_log(clue);
+    add_general_advice(finding, clue);
+    return finding;
+  });
+}
+
 Findings explain_failure(const Failure& failure, const Ranking& ranking, Checks checks) {
   Findings findings;
-  for (const Ranking::Entry& entry : ranking.causes) {
-    findings.push_back(finding_from_log(entry));
-    if (checks == Checks::on_this_machine) {
-      check_on_machine(findings.back(), entry.clue, failure);
-    }
-    add_general_advice(findings.back(), &entry.clue);
-  }
+  std::ranges::transform(ranking.causes, std::back_inserter(findings), finding_with_consequences);
   const bool is_open = findings.empty() || findings.front().cause == Cause::undetermined;
   std::optional<Finding> unspoken =
       is_open && checks == Checks::on_this_machine ? find_unspoken_cause(failure) : std::nullopt;
   if (unspoken) {
-    add_general_advice(*unspoken, nullptr);
+    add_general_advice(*unspoken);
     findings = {std::move(*unspoken)};
   } else if (findings.empty()) {
     findings = {undetermined(failure)};
@@ -78,16 +83,17 @@ Findings diagnose(const Failure& failure) {
   if (failure.ending.start_error != 0) {
     return {explain_start_failure(failure)};
   }
-  return explain_failure(failure, rank_clues(failure.log.clues), Checks::on_this_machine);
+  return explain_failure(failure, rank_failure(failure, Checks::on_this_machine),
+                         Checks::on_this_machine);
 }
 
 Findings diagnose_log(LogReading log, const Environment& environment, Checks checks) {
   const Failure failure{{}, environment, environment, {}, std::move(log)};
-  const Ranking ranking = rank_clues(failure.log.clues);
+  const Ranking ranking = rank_failure(failure, checks);
   if (!ranking.causes.empty() || failure.log.shows_failure) {
     Findings findings = explain_failure(failure, ranking, checks);
     if (findings.front().remedies.empty()) {
-      add_general_advice(findings.front(), nullptr);
+      add_general_advice(findings.front());
     }
     return findings;
   }

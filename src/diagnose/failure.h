@@ -1,8 +1,11 @@
 #pragma once
 
+#include <memory>
+
 #include "base/escape.h"
 #include "base/text.h"
 #include "model/clue.h"
+#include "supply/supplier.h"
 #include "system/environment.h"
 #include "system/process.h"
 
@@ -18,6 +21,15 @@ struct Failure {
   LogReading log;
   /// How many processes the kernel killed for memory meanwhile, if that can be told.
   std::optional<std::uint64_t> memory_kills = {};
+  mutable std::shared_ptr<Supplier> made_supplier = {};
+
+  /// One for all checks, so that the machine is searched once.
+  Supplier& supplier() const;
+
+  /// Where this machine keeps such files, likeliest first.
+  Paths likely_folders(Need::Kind kind) const {
+    return supplier().copies().places().folders_for(kind);
+  }
 
   /// Empty if the command is not known.
   std::string fix_command() const {
@@ -31,17 +43,7 @@ struct Failure {
   }
 
   /// The words of the command, also those inside the argument of `sh -c` or `python -c`.
-  Strings words() const {
-    Strings all;
-    for (const std::string& argument : command) {
-      for (const std::string_view word : split(argument, " \t\n;&|(),\"'")) {
-        if (!word.empty()) {
-          all.emplace_back(word);
-        }
-      }
-    }
-    return all;
-  }
+  Strings words() const;
 };
 
 }  // namespace underpin

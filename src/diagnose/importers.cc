@@ -4,6 +4,7 @@
 
 #include "base/pattern.h"
 #include "machine/python.h"
+#include "supply/fitness.h"
 
 namespace underpin {
 namespace {
@@ -140,34 +141,6 @@ Importers find_importers(const Clue& clue, const Failure& failure, Loader& loade
     }
   }
   return {};
-}
-
-std::optional<Process> load_importer(Loader& loader, const fs::path& importer,
-                                     const fs::path& host) {
-  try {
-    if (host.empty()) {
-      return loader.load(importer);
-    }
-    Process process = loader.start(host);
-    if (!process.glibc) {
-      return loader.load(importer);
-    }
-    loader.dlopen(process, importer);
-    return process;
-  } catch (const NotModelled&) {
-    return std::nullopt;
-  }
-}
-
-Strings missing_sonames(const Process& process) {
-  Strings names;
-  for (const Problem& problem : process.problems) {
-    if (const auto* missing = std::get_if<MissingLibrary>(&problem.what);
-        missing && problem.fatal) {
-      append_once(names, missing->name);
-    }
-  }
-  return names;
 }
 
 }  // namespace underpin

@@ -18,11 +18,4 @@ struct Importers {
 /// counts only if the model of the loader fails on it in the same way.
 Importers find_importers(const Clue& clue, const Failure& failure, Loader& loader);
 
-/// Loads `importer` into `host`, or by itself if `host` is empty. Nothing if that is not modelled.
-std::optional<Process> load_importer(Loader& loader, const fs::path& importer,
-                                     const fs::path& host);
-
-/// The sonames that the process lacks.
-Strings missing_sonames(const Process& process);
-
 }  // namespace underpin

@@ -6,7 +6,7 @@ namespace underpin {
 namespace {
 
 using Standing = Clue::Standing;
-using Weight = Signature::Weight;
+using Weight = Clue::Weight;
 
 constexpr std::size_t most_causes = 4;
 
@@ -26,10 +26,11 @@ enum Rank : int {
 struct RankedClue {
   Clue clue;
   int rank = no_candidate;
+  Finding finding = {};
 };
 
 Rank own_rank(const Clue& clue) {
-  const Weight weight = clue.signature->weight;
+  const Weight weight = clue.traits.weight;
   if (clue.standing == Standing::aside || clue.standing == Standing::survived) {
     return no_candidate;
   }
@@ -52,9 +53,8 @@ Rank own_rank(const Clue& clue) {
 }
 
 bool names_as_consequence(const Clue& clue, const Clue& other) {
-  const Strings& explains = clue.signature->explains;
-  return contains(explains, cause_codes.of(other.cause)) ||
-         contains(explains, other.signature->name);
+  const Strings& explains = clue.traits.explains;
+  return contains(explains, cause_codes.of(other.cause)) || contains(explains, other.traits.name);
 }
 
 /// Whether `clue` has to come before `other`.
@@ -63,8 +63,9 @@ bool explains(const Clue& clue, const Clue& other) {
     return false;
   }
   return names_as_consequence(clue, other) ||
-         (clue.standing == Standing::failure && clue.signature->weight >= other.signature->weight &&
-          leads_to(clue.cause, other.cause) && !leads_to(other.cause, clue.cause));
+         (clue.standing == Standing::failure && clue.traits.weight >= other.traits.weight &&
+          leads_to(clue.cause, other.cause) && !leads_to(other.cause, clue.cause) &&
+          !names_as_consequence(other, clue));
 }
 
 void lift_explanations(std::vector<RankedClue>& candidates) {
@@ -73,7 +74,7 @@ void lift_explanations(std::vector<RankedClue>& candidates) {
     for (RankedClue& one : candidates) {
       for (const RankedClue& other : candidates) {
         if (other.rank != no_candidate && explains(one.clue, other.clue)) {
-          const int lead = one.clue.signature->weight == Weight::decisive ? 2 : 1;
+          const int lead = one.clue.traits.weight == Weight::decisive ? 2 : 1;
           one.rank = std::max(one.rank, other.rank + lead);
         }
       }
@@ -82,20 +83,31 @@ void lift_explanations(std::vector<RankedClue>& candidates) {
 }
 
 /// A clue takes the cause that it yields to, unless it outnumbers the clues of that cause.
-void apply_yields(std::vector<RankedClue>& candidates) {
-  const auto count = [&](Cause cause, std::size_t episode) {
-    return std::ranges::count_if(candidates, [&](const RankedClue& one) {
-      return one.rank != no_candidate && one.clue.signature->cause == cause &&
-             one.clue.episode == episode;
+Clue after_yielding(Clue clue, const std::vector<Clue>& all) {
+  const auto count = [&](Cause cause) {
+    return std::ranges::count_if(all, [&](const Clue& one) {
+      return own_rank(one) != no_candidate && one.cause == cause && one.episode == clue.episode;
     });
   };
-  for (auto& [clue, rank] : candidates) {
-    const std::optional<Cause> other = clue.signature->yields_to;
-    if (other && rank != no_candidate &&
-        count(*other, clue.episode) >= count(clue.cause, clue.episode)) {
-      clue.cause = *other;
-    }
+  Clue::Traits& traits = clue.traits;
+  if (traits.yields_to && own_rank(clue) != no_candidate &&
+      count(*traits.yields_to) >= count(clue.cause)) {
+    clue.cause = *traits.yields_to;
+    traits.summary = traits.remedy = "";
+    traits.repair = {};
   }
+  return clue;
+}
+
+RankedClue checked(Clue clue, const Check& check) {
+  const bool may_be_lifted = clue.standing == Standing::aside && !clue.traits.explains.empty();
+  if (own_rank(clue) == no_candidate && !may_be_lifted) {
+    return {std::move(clue)};
+  }
+  Finding finding = check(clue);
+  clue.cause = finding.cause;
+  const Rank rank = own_rank(clue);
+  return {std::move(clue), rank, std::move(finding)};
 }
 
 /// Each of these is a thing of its own to install. Other causes have one remedy for many subjects.
@@ -105,11 +117,12 @@ bool is_one_per_subject(Cause cause) {
          cause == Cause::missing_package || cause == Cause::python_module_missing;
 }
 
-/// A compile or a link fails so by itself: make starts no step whose inputs have failed.
+/// A step of a build fails so by itself: make starts no step whose inputs have failed.
 bool stops_only_its_step(const Clue& clue) {
   return clue.standing == Standing::failure &&
-         (clue.signature->name == "compile-error" || clue.cause == Cause::missing_header ||
-          clue.cause == Cause::missing_link_library || clue.cause == Cause::undefined_reference);
+         (clue.traits.name == "compile-error" || clue.cause == Cause::missing_header ||
+          clue.cause == Cause::missing_link_library || clue.cause == Cause::undefined_reference ||
+          clue.cause == Cause::missing_tool);
 }
 
 bool follows_from(const Clue& clue, const Clue& cause) {
@@ -119,33 +132,32 @@ bool follows_from(const Clue& clue, const Clue& cause) {
   }
   if (clue.cause == cause.cause) {
     return !is_one_per_subject(clue.cause) || clue.subject == cause.subject ||
-           clue.signature->weight < cause.signature->weight;
+           clue.traits.weight < cause.traits.weight;
   }
   if (clue.standing != Standing::failure || names_as_consequence(cause, clue)) {
     return true;
   }
   // Under `make -k`, a compile error in another step is a failure of its own.
-  if (clue.signature->name == "compile-error" && clue.episode != cause.episode) {
+  if (clue.traits.name == "compile-error" && clue.episode != cause.episode) {
     return manual_of(cause.cause).derails || !manual_of(cause.cause).is_probed;
   }
   return leads_to(cause.cause, clue.cause) ||
-         (clue.signature->weight < Weight::usual && clue.episode == cause.episode);
+         (clue.traits.weight < Weight::usual && clue.episode == cause.episode);
 }
 
 }  // namespace
 
-Ranking rank_clues(const std::vector<Clue>& clues) {
+Ranking rank_clues(const std::vector<Clue>& clues, const Check& check) {
   std::vector<RankedClue> candidates;
   candidates.reserve(clues.size());
   for (const Clue& clue : clues) {
-    candidates.push_back({clue, own_rank(clue)});
+    candidates.push_back(checked(after_yielding(clue, clues), check));
   }
-  apply_yields(candidates);
   lift_explanations(candidates);
   std::ranges::stable_sort(candidates, std::greater(), &RankedClue::rank);
 
   Ranking ranking;
-  for (auto& [clue, rank] : candidates) {
+  for (auto& [clue, rank, finding] : candidates) {
     const auto cause =
         std::ranges::find_if(ranking.causes, [&, &later = clue](const Ranking::Entry& entry) {
           return follows_from(later, entry.clue);
@@ -153,11 +165,11 @@ Ranking rank_clues(const std::vector<Clue>& clues) {
     if (rank == no_candidate || (rank == before_a_success && candidates.front().rank > rank)) {
       ranking.left_over.push_back(std::move(clue));
     } else if (cause != ranking.causes.end()) {
-      cause->folded.push_back(std::move(clue));
+      cause->folded.push_back({std::move(clue), std::move(finding)});
     } else if (ranking.causes.size() == most_causes) {
-      ranking.causes.back().folded.push_back(std::move(clue));
+      ranking.causes.back().folded.push_back({std::move(clue), std::move(finding)});
     } else {
-      ranking.causes.push_back({std::move(clue)});
+      ranking.causes.push_back({std::move(clue), std::move(finding)});
     }
   }
   return ranking;

@@ -56,7 +56,7 @@ class ShoppingList {
       return Remedy{"install it", pip_command({name})};
     }
     const std::string package = system_package_for(need, python_, host_);
-    if (package.empty() || host_.package_manager.empty()) {
+    if (package.empty() || install_command({package}, host_).empty()) {
       return std::nullopt;
     }
     append_once(packages_, package);

@@ -1,7 +1,7 @@
 #include "doctor/remedies.h"
 
 #include "base/escape.h"
-#include "knowledge/providers.h"
+#include "machine/package_manager.h"
 
 namespace underpin {
 namespace {
@@ -86,13 +86,14 @@ Remedy raise_open_files(std::uint64_t wanted, std::optional<std::uint64_t> hard_
 std::string place_text(const Assignment& place) { return format("{}:{}", place.file, place.line); }
 
 std::string known_package(const std::string& name, const Host& host) {
-  return join(known_packages(name, host.package_manager == "apt-get" ? "apt" : "dnf"), " ");
+  return join(PackageManager::called(host.package_manager).known_packages(name), " ");
 }
 
 std::string install_command(const Strings& packages, const Host& host) {
-  return packages.empty() || host.package_manager.empty()
+  const PackageManager manager = PackageManager::called(host.package_manager);
+  return packages.empty() || manager.names.empty()
              ? ""
-             : format("sudo {} install {}", host.package_manager, join(packages, " "));
+             : format("sudo {} {}", manager.install, join(packages, " "));
 }
 
 }  // namespace underpin

@@ -1,5 +1,6 @@
 #include "knowledge/providers.h"
 
+#include "base/platform.h"
 #include "knowledge/embedded.h"
 #include "knowledge/mpi.h"
 #include "knowledge/upstream.h"
@@ -51,8 +52,7 @@ std::string conda_development_package(const Need& need) {
 Provider provider_of(const Need& need) {
   for (const MpiLibrary& library : mpi_meanings(need.name)) {
     if (library.abi == need.mpi_abi) {
-      // A distribution's MPI looks for its plug-ins under /usr; conda-forge's can be moved.
-      return {.conda = library.conda, .conda_only = !library.conda.empty()};
+      return {.conda = library.conda};
     }
   }
   Provider provider = listed_provider(need);
@@ -107,12 +107,24 @@ const std::vector<Alternative>& alternatives() {
   return all;
 }
 
-const std::vector<Relocation>& relocations() {
-  static const std::vector<Relocation> all = [] {
-    std::vector<Relocation> read;
-    for (const TomlTable& table : providers_file().tables("relocation")) {
-      table.allow_only({"path", "variable", "is_list", "with"});
-      read.push_back({table.text("path"), table.text("variable"), table.flag("is_list"),
+Strings programs_needed_with(const Need& need) {
+  for (const TomlTable& table : providers_file().tables("together")) {
+    table.allow_only({"kind", "names", "programs"});
+    if (table.choice("kind", need_kinds) == need.kind &&
+        matches_any(table.texts("names"), need.name)) {
+      return table.texts("programs");
+    }
+  }
+  return {};
+}
+
+const std::vector<PrefixVariable>& prefix_variables() {
+  static const std::vector<PrefixVariable> all = [] {
+    std::vector<PrefixVariable> read;
+    for (const TomlTable& table : embedded_table("prefix.toml").tables("folder")) {
+      table.allow_only({"path", "variables", "is_single", "with"});
+      read.push_back({replace_all(table.text("path"), "TRIPLET", host_triplet),
+                      table.texts("variables"), table.flag("is_single"),
                       table.text_or("with", "")});
     }
     return read;

@@ -19,8 +19,6 @@ struct Provider {
   std::optional<Cause> cause;
   /// The releases of `conda` to try first, such as "=11.8"; empty for the newest.
   std::string conda_versions;
-  /// A distribution's build does not run when it is moved.
-  bool conda_only = false;
 
   /// Nothing that `fix` could put on a search path would be a sound repair.
   bool is_advice_only() const { return !advice.empty(); }
@@ -44,14 +42,17 @@ struct Alternative {
 
 const std::vector<Alternative>& alternatives();
 
-/// A variable that tells an unpacked program where its own files have gone.
-struct Relocation {
+/// The programs without which a file is of no use.
+Strings programs_needed_with(const Need& need);
+
+/// A variable that leads tools to a part of a prefix of the distribution's packages.
+struct PrefixVariable {
   std::string path;  ///< a shell pattern, relative to the prefix
-  std::string variable;
-  bool is_list = false;
-  std::string with;  ///< a file that the prefix must have too; may be empty
+  Strings variables;
+  bool is_single = false;
+  std::string with;  ///< a pattern for what the prefix must have too; may be empty
 };
 
-const std::vector<Relocation>& relocations();
+const std::vector<PrefixVariable>& prefix_variables();
 
 }  // namespace underpin

@@ -29,11 +29,10 @@ constexpr auto kind_names = make_names<Signature::Kind>({{Signature::Kind::failu
                                                          {Signature::Kind::unsure, "unsure"},
                                                          {Signature::Kind::aside, "aside"}});
 
-constexpr auto weight_names =
-    make_names<Signature::Weight>({{Signature::Weight::guess, "guess"},
-                                   {Signature::Weight::vague, "vague"},
-                                   {Signature::Weight::usual, "usual"},
-                                   {Signature::Weight::decisive, "decisive"}});
+constexpr auto weight_names = make_names<Clue::Weight>({{Clue::Weight::guess, "guess"},
+                                                        {Clue::Weight::vague, "vague"},
+                                                        {Clue::Weight::usual, "usual"},
+                                                        {Clue::Weight::decisive, "decisive"}});
 
 /// The built-in patterns are checked by the tests, and compiled only when a log calls for them.
 enum class Checking { later, now };
@@ -53,7 +52,7 @@ class SignatureReader {
                        "compilers",    "stale",       "set",          "unset"});
     Signature signature;
     read_meaning(signature);
-    read_repair(signature.repair);
+    read_repair(signature.traits.repair);
     signature.texts = table_.texts("texts");
     if (!signature.texts.empty()) {
       Strings expressions;
@@ -80,7 +79,7 @@ class SignatureReader {
     signature.same = two_groups("same");
     signature.differ = two_groups("differ");
     signature.examples = table_.texts("examples");
-    signature.place = table_.place();
+    signature.traits.source = table_.place();
     return signature;
   }
 
@@ -94,16 +93,17 @@ class SignatureReader {
     signature.role = has("role") ? table_.choice("role", role_names) : signature.role;
     signature.cause = has("cause") ? table_.choice("cause", cause_codes) : signature.cause;
     signature.kind = has("kind") ? table_.choice("kind", kind_names) : signature.kind;
-    signature.weight = has("weight") ? table_.choice("weight", weight_names) : signature.weight;
+    signature.traits.weight =
+        has("weight") ? table_.choice("weight", weight_names) : signature.traits.weight;
     if (has("yields_to")) {
-      signature.yields_to = table_.choice("yields_to", cause_codes);
+      signature.traits.yields_to = table_.choice("yields_to", cause_codes);
     }
     signature.stands_alone = table_.flag("stands_alone");
-    signature.name = table_.text_or("name", "");
-    signature.explains = table_.texts("explains");
+    signature.traits.name = table_.text_or("name", "");
+    signature.traits.explains = table_.texts("explains");
     signature.subject = table_.text_or("subject", "");
-    signature.summary = table_.text_or("summary", "");
-    signature.remedy = table_.text_or("remedy", "");
+    signature.traits.summary = table_.text_or("summary", "");
+    signature.traits.remedy = table_.text_or("remedy", "");
   }
 
   void read_repair(Effects& repair) const {

@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "base/pattern.h"
-#include "model/cause.h"
-#include "model/effects.h"
+#include "model/clue.h"
 #include "system/environment.h"
 
 namespace underpin {
@@ -29,7 +28,6 @@ struct Signature {
   };
   /// From the surest to the least sure that the work stops at such a message.
   enum class Kind { failure, warning, unsure, aside };
-  enum class Weight { guess, vague, usual, decisive };
 
   /// One wording of the message.
   struct Form {
@@ -52,23 +50,13 @@ struct Signature {
 
   Cause cause = Cause::undetermined;
   Kind kind = Kind::failure;
-  Weight weight = Weight::usual;
+
   bool stands_alone = false;
-  std::string name;
-  Strings explains;
-  std::optional<Cause> yields_to;
-
-  /// These three may have {placeholders} for the named groups.
-  std::string subject;
-  std::string summary;
-  std::string remedy;
-
-  /// Flags, with {placeholders}, and variables that cure it.
-  Effects repair;
+  std::string subject;  ///< it may have {placeholders} for the named groups
+  Clue::Traits traits;
 
   Strings texts;
   Strings examples;
-  std::string place;  ///< file and line
 };
 
 /// In order of precedence.

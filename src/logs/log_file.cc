@@ -62,13 +62,16 @@ void merge_into(LogReading& all, LogReading more) {
   constexpr std::ptrdiff_t most_of_a_kind = 3 * Tracker::most_subjects_per_signature;
   const std::size_t first_episode = all.clues.empty() ? 0 : all.clues.back().episode + 1;
   for (Clue& clue : more.clues) {
+    const auto is_of_its_kind = [&](const Clue& known) {
+      return known.traits.source == clue.traits.source;
+    };
     const auto same = std::ranges::find_if(all.clues, [&](const Clue& known) {
-      return known.signature == clue.signature && known.subject == clue.subject &&
+      return is_of_its_kind(known) && known.subject == clue.subject &&
              known.standing == clue.standing;
     });
     if (same != all.clues.end()) {
       same->repeats += clue.repeats + 1;
-    } else if (std::ranges::count(all.clues, clue.signature, &Clue::signature) < most_of_a_kind) {
+    } else if (std::ranges::count_if(all.clues, is_of_its_kind) < most_of_a_kind) {
       clue.episode += first_episode;
       all.clues.push_back(std::move(clue));
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "knowledge/signatures.h"
 #include "model/clue.h"
 
 namespace underpin {

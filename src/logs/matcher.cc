@@ -75,7 +75,7 @@ bool is_in_listing(std::string_view text, const Mark& mark) {
 /// A mark that only says "this is an error" adds nothing to a line that is understood.
 bool is_generic(const Signature& signature) {
   return signature.role == Role::failure || signature.role == Role::suspect ||
-         (signature.role == Role::cause && signature.weight == Signature::Weight::guess);
+         (signature.role == Role::cause && signature.traits.weight == Clue::Weight::guess);
 }
 
 bool competes(const Mark& one, const Mark& other, std::string_view text) {

@@ -9,7 +9,7 @@ namespace underpin {
 namespace {
 
 using Kind = Signature::Kind;
-using Weight = Signature::Weight;
+using Weight = Clue::Weight;
 
 /// Distances in steps: of lines that belong together, of one that a failure still refers to, and of
 /// a last word from the end of the log.
@@ -103,8 +103,8 @@ Kind kind_of(const Mark& mark) {
   if (!mark.is_hedged) {
     return mark.signature->kind;
   }
-  const bool tells_little =
-      mark.signature->weight == Weight::guess || mark.signature->cause == Cause::undetermined;
+  const bool tells_little = mark.signature->traits.weight == Weight::guess ||
+                            mark.signature->cause == Cause::undetermined;
   return tells_little || manual_of(mark.signature->cause).is_probed ? Kind::aside : Kind::warning;
 }
 
@@ -180,7 +180,7 @@ void Tracker::note_failure() {
 void Tracker::see_cause(Mark mark, const FlatLog& log) {
   const Signature& signature = *mark.signature;
   const std::size_t step = log.place_of(mark.begin).step;
-  Tracked fresh{{&signature, signature.cause}, kind_of(mark), State::open, step};
+  Tracked fresh{&signature, {signature.cause}, kind_of(mark), State::open, step};
   fresh.clue.subject = signature.subject.empty()
                            ? mark.groups["subject"]
                            : fill_in(signature.subject, mark.groups).value_or("");
@@ -200,6 +200,7 @@ void Tracker::see_cause(Mark mark, const FlatLog& log) {
   fresh.clue.context = log.text().substr(from, mark.begin - from);
   fresh.clue.details = std::move(mark.groups);
   fresh.clue.episode = episode_;
+  fresh.clue.traits = signature.traits;
   tracked_.push_back(std::move(fresh));
 }
 
@@ -213,7 +214,7 @@ bool Tracker::make_room(const Tracked& fresh) {
   std::vector<std::vector<Tracked>::iterator> siblings;
   auto rival = tracked_.end();
   for (auto old = tracked_.begin(); old != tracked_.end(); ++old) {
-    if (old->clue.signature == fresh.clue.signature) {
+    if (old->signature == fresh.signature) {
       siblings.push_back(old);
       rival = old->clue.subject == fresh.clue.subject ? old : rival;
     }
@@ -263,8 +264,8 @@ void Tracker::confirm(const Mark& mark, const FlatLog& log) {
 void Tracker::overtake(const Mark& mark, const FlatLog& log) {
   const Signature& later = *mark.signature;
   const bool is_chained = std::exchange(is_chained_, false);
-  const bool is_own_failure =
-      later.stands_alone || (later.role == Signature::Role::cause && later.weight >= Weight::usual);
+  const bool is_own_failure = later.stands_alone || (later.role == Signature::Role::cause &&
+                                                     later.traits.weight >= Weight::usual);
   const std::size_t step = log.place_of(mark.begin).step;
   for (Tracked& tracked : tracked_) {
     const Clue& clue = tracked.clue;
@@ -281,7 +282,7 @@ void Tracker::overtake(const Mark& mark, const FlatLog& log) {
     } else if (is_chained) {
       tracked.step = step;
     } else if (is_own_failure && step - tracked.step >= adjacent && clue.cause != later.cause &&
-               clue.signature->weight != Weight::decisive && manual_of(clue.cause).is_probed &&
+               clue.traits.weight != Weight::decisive && manual_of(clue.cause).is_probed &&
                (later.stands_alone || !leads_to(clue.cause, later.cause)) &&
                !mentions(mark, log.text(), clue.subject)) {
       tracked.state = State::survived;
@@ -311,7 +312,7 @@ void Tracker::pass_milestone() {
   for (Tracked& tracked : tracked_) {
     const Clue& clue = tracked.clue;
     const bool may_be_survived = tracked.kind != Kind::failure || manual_of(clue.cause).is_probed ||
-                                 clue.signature->weight < Weight::usual;
+                                 clue.traits.weight < Weight::usual;
     if (tracked.state == State::open && tracked.kind != Kind::warning && may_be_survived) {
       tracked.state = tracked.kind == Kind::failure ? State::survived : State::passed_by;
     }

@@ -25,6 +25,7 @@ class Tracker {
   enum class State { open, confirmed, passed_by, survived };
 
   struct Tracked {
+    const Signature* signature;
     Clue clue;
     Signature::Kind kind;
     State state = State::open;

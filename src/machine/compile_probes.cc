@@ -1,7 +1,7 @@
 #include "machine/compile_probes.h"
 
 #include "machine/probe_files.h"
-#include "machine/toolchain.h"
+#include "machine/tools.h"
 
 namespace underpin {
 namespace {

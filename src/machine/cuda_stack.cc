@@ -2,10 +2,11 @@
 
 #include "base/pattern.h"
 #include "base/platform.h"
-#include "machine/copies.h"
 #include "machine/cuda_answer.h"
 #include "machine/host.h"
-#include "machine/toolchain.h"
+#include "machine/places.h"
+#include "machine/tools.h"
+#include "system/mapped_file.h"
 
 namespace underpin {
 namespace {
@@ -190,6 +191,22 @@ CudaStack observe_cuda_stack(const ToolCopies& tools, Loader& loader, const Prob
   stack.cudnn = observe_library(cudnn_kind, stack.toolkits, loader, prober);
   stack.nccl = observe_library(nccl_kind, stack.toolkits, loader, prober);
   return stack;
+}
+
+std::optional<std::string> newest_gcc_for(const fs::path& nvcc) {
+  static const Pattern refusal(R"(#if __GNUC__ > (\d+)\s+#error -- unsupported GNU)");
+  const fs::path prefix = real_path(nvcc).parent_path().parent_path();
+  for (const char* place : {"include/crt/host_config.h", "targets/*/include/crt/host_config.h",
+                            "include/host_config.h"}) {
+    for (const fs::path& header : glob_under(prefix, place)) {
+      int unreadable = 0;
+      const Strings found = refusal.find_all(MappedFile(header, unreadable).bytes());
+      if (!found.empty()) {
+        return found.front();
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace underpin

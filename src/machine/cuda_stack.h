@@ -1,7 +1,7 @@
 #pragma once
 
 #include "loader/loader.h"
-#include "machine/inventory.h"
+#include "machine/tools.h"
 
 namespace underpin {
 
@@ -46,5 +46,8 @@ Paths link_folders(const Environment& environment, const std::vector<Toolkit>& t
 
 /// The first file of that name in the folders; empty if there is none.
 fs::path first_file_in(const Paths& folders, const std::string& name);
+
+/// The newest GCC major that the toolkit of an nvcc accepts, from its host_config.h.
+std::optional<std::string> newest_gcc_for(const fs::path& nvcc);
 
 }  // namespace underpin

@@ -1,5 +1,6 @@
 #include "machine/host.h"
 
+#include "machine/package_manager.h"
 #include "machine/prober.h"
 #include "system/resources.h"
 
@@ -35,11 +36,7 @@ Host observe_host(Loader& loader) {
             .kernel = std::string(trim(read_kernel_file("/proc/sys/kernel/osrelease"))),
             .architecture = Architecture::native().name(),
             .glibc = glibc_version(loader)};
-  for (const char* manager : {"yum", "dnf", "apt-get"}) {
-    if (is_program(fs::path("/usr/bin") / manager)) {
-      host.package_manager = manager;
-    }
-  }
+  host.package_manager = PackageManager::find(loader.environment()).program;
   return host;
 }
 

@@ -14,7 +14,7 @@ struct Host {
   std::string kernel;
   std::string architecture;
   std::string glibc;
-  std::string package_manager;  ///< "apt-get", "dnf" or "yum"
+  std::string package_manager;  ///< its program, such as "apt-get"
 };
 
 Host observe_host(Loader& loader);

@@ -1,7 +1,6 @@
 #include "machine/library_identity.h"
 
 #include "knowledge/libraries.h"
-#include "machine/copies.h"
 
 namespace underpin {
 namespace {
@@ -34,6 +33,14 @@ bool is_another_abi(std::string_view soname, std::string_view name) {
 bool is_link_stub(const fs::path& path, const ElfFile& file, const Root& root) {
   return std::ranges::any_of(root.real_path(path).parent_path(), is_link_only_folder) ||
          (is_driver_library(std::string(file.soname())) && is_hollow(file));
+}
+
+std::string library_stem(const std::string& name) {
+  if (name.ends_with(".so")) {
+    return name;
+  }
+  const std::size_t at = name.find(".so.");
+  return at == std::string::npos ? "" : name.substr(0, at + 3);
 }
 
 }  // namespace underpin

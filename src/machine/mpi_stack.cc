@@ -4,7 +4,7 @@
 #include "machine/cuda_stack.h"
 #include "machine/host.h"
 #include "machine/mpi_abi.h"
-#include "machine/toolchain.h"
+#include "machine/tools.h"
 
 namespace underpin {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "machine/mpi_abi.h"
 #include "machine/probe_files.h"
-#include "machine/toolchain.h"
+#include "machine/tools.h"
 
 namespace underpin {
 namespace {

@@ -10,5 +10,6 @@ std::string_view mpi_source();
 std::string_view nvcc_source();
 std::string_view frameworks_script();
 std::string_view modules_script();
+std::string_view sitecustomize_script();
 
 }  // namespace underpin::probes

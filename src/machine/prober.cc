@@ -56,7 +56,8 @@ Trial Prober::run_cuda_probe(Strings arguments) const {
 }
 
 Trial Prober::remember(const std::string& key, const std::function<Trial()>& attempt) const {
-  const std::optional<fs::path> cache = probe_cache(environment_);
+  const std::optional<fs::path> cache =
+      cache_ == Cache::on ? probe_cache(environment_) : std::nullopt;
   if (!cache) {
     return attempt();
   }

@@ -9,15 +9,17 @@ namespace underpin {
 /// Runs the small programs by which the machine is observed, each under a time limit.
 class Prober {
  public:
-  Prober(Environment environment, std::chrono::seconds limit)
-      : environment_(std::move(environment)), limit_(limit) {}
+  enum class Cache { on, off };
+
+  Prober(Environment environment, std::chrono::seconds limit, Cache cache = Cache::on)
+      : environment_(std::move(environment)), limit_(limit), cache_(cache) {}
 
   /// The user's, since a probe must fail where the user's own command would.
   const Environment& environment() const { return environment_; }
   std::chrono::seconds limit() const { return limit_; }
 
   /// The same with other variables.
-  Prober with(Environment environment) const { return {std::move(environment), limit_}; }
+  Prober with(Environment environment) const { return {std::move(environment), limit_, cache_}; }
 
   /// Its messages are in English.
   Trial run(const Strings& arguments, const fs::path& folder = {}) const;
@@ -35,6 +37,7 @@ class Prober {
  private:
   Environment environment_;
   std::chrono::seconds limit_;
+  Cache cache_;
 };
 
 /// The text of a small file of settings; empty if it is absent, unreadable or above 1 MB.

@@ -10,7 +10,7 @@ struct Python {
   Paths module_path;  ///< sys.path
 };
 
-/// Asks the Python that a command names, or that its script's #! line does, or else python3.
+/// Asks the Python that choose_python() gives.
 Python python_of(const Strings& command_words, const Environment& environment);
 
 }  // namespace underpin

@@ -1,9 +1,9 @@
 #include "machine/settings.h"
 
 #include "base/pattern.h"
-#include "machine/inventory.h"
 #include "machine/misspelling.h"
 #include "machine/prober.h"
+#include "machine/tools.h"
 
 namespace underpin {
 namespace {
@@ -188,8 +188,7 @@ std::optional<Assignment> place_of_flaw(const FlawedEntry& flawed, const ScriptL
 /// Whether `home` has the standard library of the Python on PATH, or of any if its version is
 /// unsure.
 bool has_python_library(const fs::path& home, const Environment& environment) {
-  const std::string name =
-      real_path(first_on_path("python3", environment).value_or("python3")).filename();
+  const std::string name = real_path(default_python(environment).value_or("python3")).filename();
   return !glob_under(home, format("lib*/{}*", name.starts_with("python3.") ? name : "python"))
               .empty();
 }

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "base/pattern.h"
 #include "base/text.h"
-#include "knowledge/signatures.h"
+#include "model/cause.h"
+#include "model/effects.h"
 
 namespace underpin {
 
@@ -16,8 +19,25 @@ struct LogLine {
   bool operator==(const LogLine&) const = default;
 };
 
-/// A line that names a cause. It is a claim, which diagnosis checks against the machine.
+/// A sign of a cause, such as a line of a log. It is a claim, which diagnosis checks against the
+/// machine.
 struct Clue {
+  /// How much it says.
+  enum class Weight { guess, vague, usual, decisive };
+
+  /// What holds for every clue of one kind. docs/signatures.md explains the fields.
+  struct Traits {
+    std::string source = {};  ///< where the kind is defined; clues of one kind have the same
+    std::string name = {};
+    Weight weight = Weight::usual;
+    Strings explains = {};
+    std::optional<Cause> yields_to = {};
+    /// These two and the flags of the repair may have {placeholders} for the details.
+    std::string summary = {};
+    std::string remedy = {};
+    Effects repair = {};
+  };
+
   /// What the rest of the log makes of it.
   enum class Standing {
     failure,     ///< the work stopped here
@@ -27,16 +47,16 @@ struct Clue {
     survived,    ///< the work went on, and ended well or failed for another reason
   };
 
-  const Signature* signature = nullptr;
   Cause cause = Cause::undetermined;
   std::string subject;
-  Pattern::Groups details;  ///< the other named groups of the signature
+  Pattern::Groups details;  ///< what else it names, such as the "actor"
   LogLine line;
   std::string context = {};  ///< the text before it: a traceback, or a compiler's command line
   std::size_t repeats = 0;
   Standing standing = Standing::failure;
   /// Clues that stopped different steps of a build differ in this.
   std::size_t episode = 0;
+  Traits traits = {};
 
   std::string detail(std::string_view name) const {
     const auto found = details.find(name);

@@ -59,6 +59,11 @@ struct Effects {
   /// Shell patterns for the names of the project's files that the build must make again.
   Strings stale = {};
 
+  /// The layer's packages join those of the project's other layers, in its one prefix.
+  bool extends_prefix = false;
+  /// The command sees that prefix at /usr too.
+  bool overlays_usr = false;
+
   bool operator==(const Effects&) const = default;
 };
 

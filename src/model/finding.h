@@ -36,6 +36,10 @@ struct UseCopy {
 /// Find a package that has the file, and unpack it into the store.
 struct UnpackPackage {
   Need need;
+  /// Other files that the same message may mean. The first that a package has is taken.
+  Needs alternatives = {};
+  /// What is always needed with it, and is absent too. These come along if a package has them.
+  Needs companions = {};
 };
 
 /// A small compile that must pass with a repair, before the command is run again.
@@ -62,6 +66,8 @@ struct Remedy {
   std::string command = {};  ///< for a POSIX shell, with all foreign text quoted
   bool needs_root = false;
   std::variant<Advice, UseCopy, UnpackPackage, Adjust> action = {};
+
+  bool is_advice() const { return std::holds_alternative<Advice>(action); }
 };
 
 /// One cause, as every command that judges reports it.
@@ -76,6 +82,15 @@ struct Finding {
   std::size_t follow_on_errors = 0;
 
   void observe(std::string text) { evidence.push_back({std::move(text)}); }
+
+  bool is_repairable() const { return !std::ranges::all_of(remedies, &Remedy::is_advice); }
+
+  /// What `fix` would try first; null unless that is an `Action`.
+  template <typename Action>
+  const Action* first_action() const {
+    const auto first = std::ranges::find_if_not(remedies, &Remedy::is_advice);
+    return first == remedies.end() ? nullptr : std::get_if<Action>(&first->action);
+  }
 };
 
 /// Root cause first.

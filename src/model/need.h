@@ -34,10 +34,12 @@ struct Need {
   std::vector<std::string> companions = {};
   /// For an MPI library: the ABI that the importers were built against.
   std::string mpi_abi = {};
-  /// For an MPI library: the command starts its ranks with mpiexec, which must then match.
-  bool uses_mpiexec = false;
+  /// For a library: the program is set-uid or the like, so no variable can lead it to a copy.
+  bool ignores_variables = false;
   /// For a header: the include folders that the failed build named.
   std::vector<fs::path> include_folders = {};
+  /// For a header: the NAME of each -lNAME that the failed build shows.
+  Strings linked_libraries = {};
   /// For a library: a copy that does not fit is found first, so this one has to come before it.
   bool replaces = false;
   /// The conda-forge package that has it and the releases that would do, such as ">=3.28", if
@@ -91,6 +93,8 @@ struct Need {
     return kind == Kind::pkg_config || kind == Kind::cmake_package ? file_names().front() : name;
   }
 };
+
+using Needs = std::vector<Need>;
 
 inline constexpr auto need_kinds = make_names<Need::Kind>({
     {Need::Kind::library, "library"},

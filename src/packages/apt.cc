@@ -2,14 +2,17 @@
 
 #include "base/escape.h"
 #include "knowledge/mpi.h"
-#include "packages/unpack.h"
 
 namespace underpin {
 namespace {
 
-std::string apt_install_command(const PackageBuild& package) {
-  return sudo_apt_install(shell_quote(
-      package.is_default ? package.name : format("{}={}", package.name, package.version)));
+std::string apt_install_command(const PackageBuilds& packages) {
+  Strings names;
+  for (const PackageBuild& package : packages) {
+    names.push_back(package.is_default ? package.name
+                                       : format("{}={}", package.name, package.version));
+  }
+  return sudo_apt_install(shell_join(names));
 }
 
 /// Whether the release has the library under a later soname. Only that is worth the download of
@@ -33,6 +36,23 @@ AptSource::AptSource(Environment environment, Progress progress)
       progress_(std::move(progress)),
       own_(environment_, progress_) {}
 
+std::optional<PackageMatch> AptSource::match(const Need& need) {
+  return environment_.find_program("apt-get") ? best_package(own_.index(Freshness::current), need)
+                                              : std::nullopt;
+}
+
+Packages AptSource::solve(const PackageBuilds& packages) {
+  Packages closure = own_.solve(packages);
+  for (const Package& package : closure) {
+    state_by_file_name_[package.file_name] = &own_;
+  }
+  return closure;
+}
+
+std::string AptSource::install_command(const PackageBuilds& packages) const {
+  return apt_install_command(packages);
+}
+
 std::optional<Offer> AptSource::find(const Need& need) {
   if (!environment_.find_program("apt-get")) {
     return std::nullopt;
@@ -42,7 +62,7 @@ std::optional<Offer> AptSource::find(const Need& need) {
   if (!match) {
     return std::nullopt;
   }
-  const Packages closure = state.solve(match->package);
+  const Packages closure = state.solve({match->package});
   const auto wanted = std::ranges::find(closure, match->package.name, &Package::name);
   if (wanted == closure.end()) {
     throw Error(format("{} has it, but apt-get offers no download of that", match->package.name));
@@ -51,14 +71,14 @@ std::optional<Offer> AptSource::find(const Need& need) {
     state_by_file_name_[package.file_name] = &state;
   }
   return Offer{*wanted, closure, match->folder,
-               &state == &own_ ? apt_install_command(match->package) : "", state.release_title()};
+               &state == &own_ ? apt_install_command({match->package}) : "", state.release_title()};
 }
 
 Listings AptSource::list(const Need& need, Freshness freshness) {
   const AptState& state = state_with(need, freshness);
   Listings listings;
   for (const PackageMatch& match : rank_packages(*state.loaded(), need)) {
-    Listing listing = listing_of(match, Origin::apt, apt_install_command(match.package));
+    Listing listing = listing_of(match, Origin::apt, apt_install_command({match.package}));
     if (&state != &own_) {
       listing.install_command.clear();
       listing.remark =
@@ -90,10 +110,6 @@ void AptSource::locate(Packages& packages) {
 void AptSource::download(const Package& package, const fs::path& folder,
                          const Heartbeat& heartbeat) {
   state_by_file_name_.at(package.file_name)->download(package, folder, heartbeat);
-}
-
-void AptSource::unpack(const Paths& archives, const fs::path& draft, const fs::path& prefix) {
-  unpack_debs(archives, draft, prefix);
 }
 
 /// Its index is loaded. It is the machine's own unless only an earlier release has the file.
@@ -154,7 +170,7 @@ std::optional<std::string> known_apt_install_command(const Need& need,
   try {
     AptState state(environment, {});
     const auto match = best_package(state.index(Freshness::any), need);
-    return match ? std::optional(apt_install_command(match->package)) : std::nullopt;
+    return match ? std::optional(apt_install_command({match->package})) : std::nullopt;
   } catch (const Error&) {  // no index, or no home for one
     return std::nullopt;
   }

@@ -3,15 +3,19 @@
 #include <deque>
 
 #include "packages/apt_state.h"
+#include "packages/distribution.h"
 #include "packages/ranking.h"
 
 namespace underpin {
 
 /// The machine's apt sources, and for a soname that its release has retired, the releases before.
-class AptSource : public PackageSource {
+class AptSource : public Distribution {
  public:
   AptSource(Environment environment, Progress progress);
 
+  std::optional<PackageMatch> match(const Need& need) override;
+  Packages solve(const PackageBuilds& packages) override;
+  std::string install_command(const PackageBuilds& packages) const override;
   std::optional<Offer> find(const Need& need) override;
   Listings list(const Need& need, Freshness freshness) override;
   std::string remark_on_no_offer(const Need& need) const override;
@@ -19,7 +23,6 @@ class AptSource : public PackageSource {
   void locate(Packages& packages) override;
   void download(const Package& package, const fs::path& folder,
                 const Heartbeat& heartbeat) override;
-  void unpack(const Paths& archives, const fs::path& draft, const fs::path& prefix) override;
 
  private:
   AptState& state_with(const Need& need, Freshness freshness);

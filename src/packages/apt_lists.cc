@@ -3,10 +3,33 @@
 #include <map>
 #include <set>
 
-#include "packages/list_file.h"
+#include "base/error.h"
 
 namespace underpin {
 namespace {
+
+/// The list may be compressed.
+void for_each_line(ByteSource list, const std::function<void(std::string_view)>& use) {
+  constexpr std::size_t longest_line = 16'000'000;
+  const std::string name = list.name;
+  ArchiveReader reader(std::move(list), ArchiveReader::Format::raw);
+  if (!reader.find("*")) {
+    return;
+  }
+  std::string pending;
+  for (std::string_view block = reader.read_some(); !block.empty(); block = reader.read_some()) {
+    pending += block;
+    std::size_t start = 0;
+    for (std::size_t end = 0; (end = pending.find('\n', start)) != std::string::npos;
+         start = end + 1) {
+      use(std::string_view(pending).substr(start, end - start));
+    }
+    if (pending.erase(0, start).size() > longest_line) {
+      throw Error(format("{} has an entry of more than {}", name, human_size(longest_line)));
+    }
+  }
+  use(pending);
+}
 
 using Versions = std::map<std::string, std::string, std::less<>>;
 
@@ -18,7 +41,7 @@ std::string version_in(const Versions& versions, std::string_view package) {
 /// Of several versions of a package, it keeps the one in `preferred`, or else the highest.
 void read_versions(ByteSource list, const Versions& preferred, Versions& versions) {
   std::string package;
-  for_each_piece(std::move(list), '\n', [&](std::string_view line) {
+  for_each_line(std::move(list), [&](std::string_view line) {
     if (line.starts_with("Package:")) {
       package = trim(line.substr(line.find(':') + 1));
     } else if (line.starts_with("Version:")) {
@@ -42,7 +65,7 @@ std::string release_of_list(const fs::path& contents) {
 
 /// A line is a path, white space, and "section/package,section/package".
 void read_apt_contents(ByteSource contents, const BuildOf& build_of, FileIndex::Builder& index) {
-  for_each_piece(std::move(contents), '\n', [&](std::string_view line) {
+  for_each_line(std::move(contents), [&](std::string_view line) {
     if (line.starts_with("usr/share/") && !contains_text(line, ".pc") &&
         !contains_text(line, ".cmake")) {
       return;  // nine lines in ten

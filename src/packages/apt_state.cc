@@ -101,16 +101,24 @@ SourceFiles AptState::source_files() const {
   return files;
 }
 
-Packages AptState::solve(const PackageBuild& package) const {
-  const bool is_pinned = !package.is_default || (release_ && !package.version.empty());
+Packages AptState::solve(const std::vector<PackageBuild>& packages) const {
   // --reinstall, because a file can be missing from a package that counts as installed.
-  const Captured apt =
-      run("apt-get", {"install", "--print-uris", "--reinstall", "--no-install-recommends",
-                      "--allow-downgrades", "-o", "Acquire::ForceHash=SHA256", "--",
-                      is_pinned ? format("{}={}", package.name, package.version) : package.name});
+  Strings arguments = {"install",
+                       "--print-uris",
+                       "--reinstall",
+                       "--no-install-recommends",
+                       "--allow-downgrades",
+                       "-o",
+                       "Acquire::ForceHash=SHA256",
+                       "--"};
+  for (const PackageBuild& package : packages) {
+    const bool is_pinned = !package.is_default || (release_ && !package.version.empty());
+    arguments.push_back(is_pinned ? format("{}={}", package.name, package.version) : package.name);
+  }
+  const Captured apt = run("apt-get", arguments);
   if (!apt.succeeded()) {
-    throw Error(
-        format("{} has it, but apt-get cannot install that: {}", package.name, apt_complaint(apt)));
+    throw Error(format("{} has it, but apt-get cannot install that: {}", packages.front().name,
+                       apt_complaint(apt)));
   }
   Packages closure;
   for (const std::string_view line : split(apt.output, "\n")) {

@@ -22,8 +22,8 @@ class AptState : public IndexCache {
   /// The machine's files of sources, by their paths.
   SourceFiles source_files() const;
 
-  /// The package, and the dependencies that the machine lacks.
-  Packages solve(const PackageBuild& package) const;
+  /// The packages, and the dependencies that the machine lacks.
+  Packages solve(const std::vector<PackageBuild>& packages) const;
 
   /// Whether the lists, as they are, have this very version.
   bool offers(const Package& package) const;

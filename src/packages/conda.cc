@@ -5,6 +5,7 @@
 #include "base/pattern.h"
 #include "base/platform.h"
 #include "knowledge/providers.h"
+#include "machine/package_manager.h"
 #include "packages/unpack.h"
 #include "system/download.h"
 #include "system/hash.h"
@@ -77,18 +78,6 @@ std::optional<CondaAnswer> locate_in(const Strings& paths, const Need& need) {
           return CondaAnswer{.folder = folder, .file_name = name};
         }
       }
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<fs::path> find_solver(const Environment& environment) {
-  // After `conda init`, the name is a shell function and only these variables show the program.
-  for (const std::string& name :
-       Strings{"micromamba", environment.get("MAMBA_EXE").value_or(""), "mamba", "conda",
-               environment.get("CONDA_EXE").value_or("")}) {
-    if (auto program = environment.find_program(name)) {
-      return program;
     }
   }
   return std::nullopt;
@@ -196,10 +185,6 @@ void CondaSource::download(const Package& package, const fs::path& folder,
   download_file(package.url, folder / package.file_name, environment_, heartbeat);
 }
 
-void CondaSource::unpack(const Paths& archives, const fs::path& draft, const fs::path& prefix) {
-  unpack_conda_packages(archives, draft, prefix);
-}
-
 CondaAnswer CondaSource::answer_to(const Need& need, Freshness freshness) {
   const fs::path file = answer_file(need);
   int absent = 0;
@@ -256,7 +241,7 @@ const CondaSource::Release& CondaSource::newest_release(const std::string& name,
                                                         const std::string& versions) {
   const std::string specification = name + versions;
   if (!releases_.contains(specification)) {
-    if (const auto solver = find_solver(environment_)) {
+    if (const auto solver = find_conda_tool(environment_)) {
       progress_(format("asking conda-forge for {} through {}", specification, solver->filename()));
     }
     Packages closure = solve({specification});
@@ -285,7 +270,7 @@ Packages CondaSource::solve(const Strings& specifications) const {
     }
   }
   const std::string wanted = join_first(specifications, 3);
-  const std::optional<fs::path> solver = find_solver(environment_);
+  const std::optional<fs::path> solver = find_conda_tool(environment_);
   if (!solver) {
     throw Error(
         format("conda-forge's {} should have it, but none of micromamba, mamba and conda is "
@@ -329,8 +314,8 @@ Strings CondaSource::file_list(const Package& package) const {
 
 std::string conda_install_command(const std::string& specification,
                                   const Environment& environment) {
-  return shell_join({find_solver(environment).value_or("micromamba").filename(), "install", "-c",
-                     "conda-forge", specification});
+  return shell_join({find_conda_tool(environment).value_or("micromamba").filename(), "install",
+                     "-c", "conda-forge", specification});
 }
 
 }  // namespace underpin

@@ -16,7 +16,6 @@ class CondaSource : public PackageSource {
   void locate(Packages& packages) override;
   void download(const Package& package, const fs::path& folder,
                 const Heartbeat& heartbeat) override;
-  void unpack(const Paths& archives, const fs::path& draft, const fs::path& prefix) override;
 
  private:
   struct Release {

@@ -5,7 +5,6 @@
 #include "base/platform.h"
 #include "packages/ranking.h"
 #include "packages/rpm_metadata.h"
-#include "packages/unpack.h"
 #include "system/download.h"
 
 namespace underpin {
@@ -13,10 +12,6 @@ namespace {
 
 std::string dnf_specification(const PackageBuild& package) {
   return package.is_default ? package.name : format("{}-{}", package.name, package.version);
-}
-
-std::string dnf_install_command(const PackageBuild& package) {
-  return shell_join({"sudo", "dnf", "install", dnf_specification(package)});
 }
 
 /// dnf's last word, without URLs, which may hold a password.
@@ -47,32 +42,49 @@ DnfSource::DnfSource(const Environment& environment, const Progress& progress)
   environment_.unset("PYTHONHOME");
 }
 
-std::optional<Offer> DnfSource::find(const Need& need) {
-  const std::optional<PackageMatch> match = best_package(index(Freshness::current), need);
-  if (!match) {
-    return std::nullopt;
-  }
-  const std::string& name = match->package.name;
-  const Captured solver =
-      dnf({"download", "--resolve", "--url", format("--arch={}", host_processor), "--arch=noarch",
-           "--setopt=install_weak_deps=False", dnf_specification(match->package)});
+std::optional<PackageMatch> DnfSource::match(const Need& need) {
+  return best_package(index(Freshness::current), need);
+}
+
+Packages DnfSource::solve(const PackageBuilds& packages) {
+  Strings arguments = {"download",      "--resolve",
+                       "--url",         format("--arch={}", host_processor),
+                       "--arch=noarch", "--setopt=install_weak_deps=False"};
+  std::ranges::transform(packages, std::back_inserter(arguments), dnf_specification);
+  const Captured solver = dnf(arguments);
   Packages closure;
   for (const std::string_view url : words(solver.output)) {
     if (solver.succeeded() && url.ends_with(".rpm")) {
       closure.push_back(record_of(fs::path(url).filename()).package);
     }
   }
-  const auto wanted = std::ranges::find(closure, name, &Package::name);
-  if (wanted == closure.end()) {
-    throw Error(format("{} has it, but dnf cannot install that: {}", name, dnf_complaint(solver)));
+  if (std::ranges::count(closure, packages.front().name, &Package::name) == 0) {
+    throw Error(format("{} has it, but dnf cannot install that: {}", packages.front().name,
+                       dnf_complaint(solver)));
   }
-  return Offer{*wanted, closure, match->folder, dnf_install_command(match->package)};
+  return closure;
+}
+
+std::string DnfSource::install_command(const PackageBuilds& packages) const {
+  Strings command = {"sudo", "dnf", "install"};
+  std::ranges::transform(packages, std::back_inserter(command), dnf_specification);
+  return shell_join(command);
+}
+
+std::optional<Offer> DnfSource::find(const Need& need) {
+  const std::optional<PackageMatch> found = match(need);
+  if (!found) {
+    return std::nullopt;
+  }
+  const Packages closure = solve({found->package});
+  return Offer{*std::ranges::find(closure, found->package.name, &Package::name), closure,
+               found->folder, install_command({found->package})};
 }
 
 Listings DnfSource::list(const Need& need, Freshness freshness) {
   Listings listings;
   for (const PackageMatch& match : rank_packages(index(freshness), need)) {
-    listings.push_back(listing_of(match, Origin::dnf, dnf_install_command(match.package)));
+    listings.push_back(listing_of(match, Origin::dnf, install_command({match.package})));
   }
   return listings;
 }
@@ -99,10 +111,6 @@ void DnfSource::download(const Package& package, const fs::path& destination,
     throw Error(format("cannot download {}: {}", package.file_name, dnf_complaint(fetch)));
   }
   check_signature(destination / package.file_name, repository);
-}
-
-void DnfSource::unpack(const Paths& archives, const fs::path& draft, const fs::path& prefix) {
-  unpack_rpms(archives, draft, prefix);
 }
 
 Paths DnfSource::fetch_lists() {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "packages/distribution.h"
 #include "packages/index_cache.h"
 #include "system/process.h"
 
@@ -9,10 +10,13 @@ namespace underpin {
 
 /// The machine's own dnf, with its repositories and proxies, but a cache folder of the user's.
 /// Solving and downloading need its `download` command, which dnf 4 has as a plug-in.
-class DnfSource : public PackageSource, private IndexCache {
+class DnfSource : public Distribution, private IndexCache {
  public:
   DnfSource(const Environment& environment, const Progress& progress);
 
+  std::optional<PackageMatch> match(const Need& need) override;
+  Packages solve(const PackageBuilds& packages) override;
+  std::string install_command(const PackageBuilds& packages) const override;
   std::optional<Offer> find(const Need& need) override;
   Listings list(const Need& need, Freshness freshness) override;
   std::string remark_on_no_offer(const Need& need) const override;
@@ -21,7 +25,6 @@ class DnfSource : public PackageSource, private IndexCache {
   /// Checks the package's signature unless its repository is configured not to.
   void download(const Package& package, const fs::path& destination,
                 const Heartbeat& heartbeat) override;
-  void unpack(const Paths& archives, const fs::path& draft, const fs::path& prefix) override;
 
  private:
   struct Record {

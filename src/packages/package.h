@@ -75,9 +75,6 @@ class PackageSource {
   /// Puts the archive of a package that has been located into `folder`, under its file name.
   virtual void download(const Package& package, const fs::path& folder,
                         const Heartbeat& heartbeat) = 0;
-
-  /// Unpacks `archives` into `draft`, fit to be used once that is renamed to `prefix`.
-  virtual void unpack(const Paths& archives, const fs::path& draft, const fs::path& prefix) = 0;
 };
 
 /// Whether a name from an index is safe as a file name and as a tool's argument.

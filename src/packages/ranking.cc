@@ -119,8 +119,18 @@ bool is_in_mpi_tree(const Need& need, const fs::path& folder) {
          matches_any(trees, folder);
 }
 
+/// suitesparse/umfpack.h is public, because the same package has libumfpack.so.
+bool has_own_library(const Need& need, const PackageMatch& match, const FileIndex& index) {
+  const auto is_own = [&](const PackagedFile& library) {
+    return library.package == match.package &&
+           is_default_folder(Need::Kind::link_library, library.folder);
+  };
+  return is_bare_header(need) && is_default_folder(need.kind, match.folder.parent_path()) &&
+         std::ranges::any_of(index.find(format("lib{}.so", fs::path(need.name).stem())), is_own);
+}
+
 Ground ground_for(const Need& need, const PackageMatch& match, const Matches& all,
-                  const std::string& known_package) {
+                  const FileIndex& index, const std::string& known_package) {
   if (match.package.name == known_package) {
     return Ground::known_package;
   }
@@ -139,7 +149,8 @@ Ground ground_for(const Need& need, const PackageMatch& match, const Matches& al
   if (contains(need.include_folders, "/" / match.folder)) {
     return Ground::named_folder;
   }
-  return is_public_side_file(need, match, all) || is_in_mpi_tree(need, match.folder)
+  return is_public_side_file(need, match, all) || has_own_library(need, match, index) ||
+                 is_in_mpi_tree(need, match.folder)
              ? Ground::side_folder
              : Ground::name_only;
 }
@@ -188,7 +199,7 @@ std::vector<PackageMatch> rank_packages(const FileIndex& index, const Need& need
   }
   const std::string known_package = provider_of(need).apt;
   for (PackageMatch& match : all) {
-    match.ground = ground_for(need, match, all, known_package);
+    match.ground = ground_for(need, match, all, index, known_package);
   }
   const std::string natural = natural_package_name(need);
   std::ranges::stable_sort(all, {}, [&](const PackageMatch& match) {

@@ -1,31 +1,39 @@
 #include "packages/sources.h"
 
+#include "machine/package_manager.h"
 #include "packages/apt.h"
 #include "packages/conda.h"
 #include "packages/dnf.h"
 
 namespace underpin {
 
-std::optional<Origin> distribution_origin(const Environment& environment) {
-  if (environment.find_program("apt-get")) {
+std::optional<Origin> PackageSources::distribution_origin() const {
+  const std::string program = PackageManager::find(environment_).program;
+  if (program == "apt-get") {
     return Origin::apt;
   }
-  return environment.find_program("dnf") ? std::optional(Origin::dnf) : std::nullopt;
+  return program == "dnf" ? std::optional(Origin::dnf) : std::nullopt;
 }
 
-std::unique_ptr<PackageSource> make_source(Origin origin, const Environment& environment,
-                                           const Progress& progress) {
-  switch (origin) {
-    case Origin::apt:
-      return std::make_unique<AptSource>(environment, progress);
-    case Origin::dnf:
-      return std::make_unique<DnfSource>(environment, progress);
-    case Origin::conda_forge:
-      return std::make_unique<CondaSource>(environment, progress);
-    case Origin::source:
-      break;
+Distribution& PackageSources::distribution() {
+  return dynamic_cast<Distribution&>(of(distribution_origin().value_or(Origin::apt)));
+}
+
+PackageSource& PackageSources::of(Origin origin) {
+  std::unique_ptr<PackageSource>& source = sources_[origin];
+  if (source) {
+    return *source;
   }
-  throw std::logic_error("a release that is built has no package manager");
+  if (origin == Origin::apt) {
+    source = std::make_unique<AptSource>(environment_, progress_);
+  } else if (origin == Origin::dnf) {
+    source = std::make_unique<DnfSource>(environment_, progress_);
+  } else if (origin == Origin::conda_forge) {
+    source = std::make_unique<CondaSource>(environment_, progress_);
+  } else {
+    throw std::logic_error("a release that is built has no package manager");
+  }
+  return *source;
 }
 
 }  // namespace underpin

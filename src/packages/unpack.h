@@ -5,16 +5,23 @@
 
 #include "system/archive.h"
 #include "system/files.h"
+#include "system/process.h"
 
 namespace underpin {
 
-/// These unpack archives into `draft` and adjust them to work once that is renamed to `prefix`.
+/// One of the distribution's packages, unpacked and unchanged.
+struct PackageTree {
+  fs::path folder;
 
-/// Links that would dangle lead to the system's file, and scripts and the files of pkg-config
-/// and CMake name the prefix.
-void unpack_debs(const Paths& archives, const fs::path& draft, const fs::path& prefix);
-void unpack_rpms(const Paths& archives, const fs::path& draft, const fs::path& prefix);
+  fs::path files() const { return folder / "files"; }
+  /// What the package manager would run after it has put the files in place. It is only read.
+  fs::path script() const { return folder / "post-install"; }
+};
 
+void unpack_deb(const fs::path& archive, const PackageTree& tree);
+void unpack_rpm(const fs::path& archive, const PackageTree& tree, const Environment& environment);
+
+/// Unpacks archives into `draft`, and adjusts them to work once that is renamed to `prefix`.
 /// The placeholder that a conda package has for its prefix is replaced, as conda would do it.
 void unpack_conda_packages(const Paths& archives, const fs::path& draft, const fs::path& prefix);
 

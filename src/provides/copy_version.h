@@ -1,7 +1,7 @@
 #pragma once
 
-#include "machine/copies.h"
 #include "provides/reading.h"
+#include "supply/copies.h"
 
 namespace underpin {
 

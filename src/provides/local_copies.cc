@@ -17,7 +17,7 @@ constexpr std::size_t most_local_copies = 200;
 
 Paths python_search_path(const Environment& environment) {
   try {
-    return PythonInstallation::find("python3", environment, Root()).search_path;
+    return PythonInstallation::find("", environment, Root()).search_path;
   } catch (const Error&) {  // none, or a wrapper script
     return {};
   }
@@ -27,7 +27,7 @@ Paths folder_that_the_loader_takes(const Need& need, const Environment& environm
   Loader loader(environment);
   try {
     for (const Process& process :
-         need.importers.empty() ? std::vector<Process>() : load_users_of({}, need, environment)) {
+         need.importers.empty() ? std::vector<Process>() : load_users_of({}, need, loader)) {
       if (const auto object = process.find(need.name)) {
         return {fs::path(process.objects[*object].path).parent_path()};
       }
@@ -39,46 +39,12 @@ Paths folder_that_the_loader_takes(const Need& need, const Environment& environm
   }
 }
 
-/// Where the tool that wants such a file looks for it now, in order.
-Paths searched_folders(const Need& need, const Environment& environment) {
-  const Paths system_libraries = {"/usr/local/lib", fs::path("/usr/lib") / host_triplet,
-                                  "/usr/lib64", "/usr/lib"};
-  Paths folders = environment.path_list(need.search_variable());
-  const auto add = [&](const Paths& more) {
-    folders.insert(folders.end(), more.begin(), more.end());
-  };
-  switch (need.kind) {
-    case Need::Kind::library:
-      return folder_that_the_loader_takes(need, environment);
-    case Need::Kind::python_module:
-      return python_search_path(environment);
-    case Need::Kind::link_library:
-      add(system_libraries);
-      break;
-    case Need::Kind::header:
-      add(environment.path_list("CPLUS_INCLUDE_PATH"));
-      add(environment.path_list("C_INCLUDE_PATH"));
-      add(system_include_folders());
-      break;
-    case Need::Kind::pkg_config:
-      for (const fs::path& folder : system_libraries) {
-        add({folder / "pkgconfig"});
-      }
-      add({"/usr/local/share/pkgconfig", "/usr/share/pkgconfig"});
-      break;
-    case Need::Kind::cmake_package:
-      for (const fs::path& folder : environment.path_list("PATH")) {
-        add({folder.parent_path()});  // CMake takes what is above each bin folder for a prefix
-      }
-      add({"/usr/local", "/usr"});
-      for (const fs::path& prefix : Paths(folders)) {
-        add(folders_in_prefix(need.kind, prefix));
-      }
-      break;
-    case Need::Kind::program:
-      break;
+Paths folders_in_use(const Need& need, const Environment& environment) {
+  if (need.kind == Need::Kind::library) {
+    return folder_that_the_loader_takes(need, environment);
   }
-  return folders;
+  return need.kind == Need::Kind::python_module ? python_search_path(environment)
+                                                : searched_folders(need.kind, environment);
 }
 
 /// A module that names the very folder is a better answer than one that names something beside it.
@@ -151,15 +117,15 @@ std::string command_to_search(const Copy& copy, const Need& need, bool must_come
 
 }  // namespace
 
-std::vector<LocalCopy> local_copies(const Reading& reading, const Places& places,
+std::vector<LocalCopy> local_copies(const Reading& reading, CopySearch& search,
                                     const Environment& environment) {
   const Need& need = reading.need;
-  const Paths searched = searched_folders(need, environment);
+  const Paths searched = folders_in_use(need, environment);
   const std::vector<Copy> in_use = find_copies(need, searched);
   const bool has_two_abis = need.mpi_abi.empty() && mpi_meanings(need.name).size() > 1;
   std::vector<LocalCopy> found;
   Paths seen;
-  for (const Copy& copy : find_copies(need, places.folders_for(need.kind, searched))) {
+  for (const Copy& copy : search.find(need, searched)) {
     // A program may act by its name, and a virtual environment's Python is a link.
     const fs::path identity =
         need.kind == Need::Kind::program ? copy.path() : real_path(copy.path());
@@ -171,7 +137,7 @@ std::vector<LocalCopy> local_copies(const Reading& reading, const Places& places
                     .version = version_of_copy(copy, reading),
                     .is_in_use = !in_use.empty() && found.empty(),
                     .objection = objection_to_copy(copy, reading, environment)};
-    describe_place(local, copy, places);
+    describe_place(local, copy, search.places());
     if (const std::string abi = has_two_abis ? mpi_abi_of(ElfFile(copy.path())) : "";
         !abi.empty()) {
       local.place += format("{}{} ABI", local.place.empty() ? "" : ", ", abi);

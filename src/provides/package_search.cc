@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "knowledge/mpi.h"
 #include "knowledge/providers.h"
+#include "machine/package_manager.h"
 #include "packages/conda.h"
 #include "packages/sources.h"
 #include "supply/install_command.h"
@@ -60,7 +61,9 @@ std::string upstream_version(const std::string& version) {
 }  // namespace
 
 PackageSearch::PackageSearch(Environment environment, Freshness freshness, Progress progress)
-    : environment_(std::move(environment)), freshness_(freshness), progress_(std::move(progress)) {}
+    : environment_(std::move(environment)),
+      freshness_(freshness),
+      sources_(environment_, std::move(progress)) {}
 
 Listings PackageSearch::packages_for(const Meaning& meaning) {
   Listings listings = from_distribution(meaning.need);
@@ -78,30 +81,27 @@ Listings PackageSearch::packages_for(const Meaning& meaning) {
 }
 
 std::optional<Listings> PackageSearch::ask(Origin origin, const Need& need) {
-  const auto [source, is_new] = sources_.try_emplace(origin);
+  if (contains(silent_, origin)) {
+    return std::nullopt;
+  }
   try {
-    if (is_new) {
-      source->second = make_source(origin, environment_, progress_);
-    }
-    if (!source->second) {
-      return std::nullopt;
-    }
-    Listings listings = source->second->list(need, freshness_);
-    if (const std::string blind_spot = source->second->blind_spot(); !blind_spot.empty()) {
+    PackageSource& source = sources_.of(origin);
+    Listings listings = source.list(need, freshness_);
+    if (const std::string blind_spot = source.blind_spot(); !blind_spot.empty()) {
       append_once(notes_, blind_spot);
     }
     return listings;
   } catch (const Error& failure) {
     append_once(notes_, std::string(failure.what()));
     if (freshness_ != Freshness::any) {
-      source->second.reset();  // it would only make the user wait again
+      silent_.push_back(origin);  // it would only make the user wait again
     }
     return std::nullopt;
   }
 }
 
 Listings PackageSearch::from_distribution(const Need& need) {
-  const std::optional<Origin> origin = distribution_origin(environment_);
+  const std::optional<Origin> origin = sources_.distribution_origin();
   if (!origin) {
     if (const auto search = search_packages_for(need.file_names().front(), environment_);
         search && notes_.empty()) {
@@ -119,15 +119,14 @@ Listings PackageSearch::from_distribution(const Need& need) {
     }
   }
   // An index lacks the links that a package makes as it is installed, such as mpicc.
-  const std::string_view manager = origin_names.of(*origin);
-  const Strings known = known_packages(need.name, manager);
+  const PackageManager manager = PackageManager::find(environment_);
+  const Strings known = manager.known_packages(need.name);
   if (!known.empty() && std::ranges::none_of(listings, has_evidence) &&
       need.kind != Need::Kind::python_module) {
     listings.push_back(
-        {.source = std::string(manager),
+        {.source = manager.names,
          .name = known.front(),
-         .install_command = format("sudo {} install {}", *origin == Origin::apt ? "apt-get" : "dnf",
-                                   shell_join(known))});
+         .install_command = format("sudo {} {}", manager.install, shell_join(known))});
   }
   return listings;
 }

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "packages/package.h"
+#include "packages/sources.h"
 #include "provides/meaning.h"
 
 namespace underpin {
@@ -28,8 +29,9 @@ class PackageSearch {
 
   Environment environment_;
   Freshness freshness_;
-  Progress progress_;
-  std::map<Origin, std::unique_ptr<PackageSource>> sources_;  ///< null once one has failed
+
+  PackageSources sources_;
+  std::vector<Origin> silent_;  ///< those that could not be asked
   Strings notes_;
 };
 

@@ -54,7 +54,7 @@ ProvidesAnswer ask_provides(const ProvidesQuestion& question, const Environment&
         format("--for goes with a soname or a version tag, and `{}` is neither", question.name));
   }
   ProvidesAnswer answer{question.name};
-  const Places places(environment);
+  CopySearch copies(environment);
   PackageSearch search(environment, question.freshness, progress);
   std::vector<OfKind<Listing>> listings;
   for (const Reading& reading : readings) {
@@ -67,7 +67,7 @@ ProvidesAnswer ask_provides(const ProvidesQuestion& question, const Environment&
     if (meaning.need.name.empty()) {
       continue;
     }
-    add_new(answer.copies, local_copies(meaning, places, environment), reading.kind(),
+    add_new(answer.copies, local_copies(meaning, copies, environment), reading.kind(),
             [](const LocalCopy& copy) { return copy.path; });
     for (const Listing& listing :
          meaning.packages_apply ? search.packages_for(meaning) : Listings()) {

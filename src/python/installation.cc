@@ -1,5 +1,6 @@
 #include "python/installation.h"
 
+#include "python/choice.h"
 #include "python/pyenv.h"
 #include "python/site.h"
 
@@ -31,10 +32,14 @@ std::optional<Venv> find_venv(const fs::path& program, const Root& root) {
 
 fs::path find_interpreter(const std::string& name, const Environment& environment,
                           const Root& root) {
-  const std::optional<fs::path> found =
-      contains(name, '/') ? fs::path(name) : root.find_program(name, environment);
+  std::optional<fs::path> found = name;
+  if (!contains(name, '/')) {
+    found =
+        name.empty() ? choose_python({}, environment, root) : root.find_program(name, environment);
+  }
   if (!found || !root.is_file(*found)) {
-    throw Error(format("there is no Python called {}; name one with --python", name));
+    throw Error(format("there is no Python called {}; name one with --python",
+                       name.empty() ? "python3" : name));
   }
   const fs::path program =
       root.tidy(root.absolute(behind_pyenv_shim(*found, environment, root).value_or(*found)));
@@ -118,6 +123,7 @@ PythonInstallation PythonInstallation::find(const std::string& name, const Envir
       add_site_folders_under(python, user, root);
     }
     add_system_site_folders(python, root);
+    add_site_folders_of_repairs(python, root);
   }
   return python;
 }

@@ -27,7 +27,8 @@ struct PythonInstallation {
   /// The `import` lines of .pth files, which may install finders that we know nothing of.
   Strings hooks;
 
-  /// `name` is a path, or a program on PATH. An Error if it is no CPython 3.
+  /// `name` is a path, a program on PATH, or empty for the one that choose_python() gives. An Error
+  /// if it is no CPython 3.
   static PythonInstallation find(const std::string& name, const Environment& environment,
                                  const Root& root);
 };

@@ -88,4 +88,15 @@ void add_system_site_folders(PythonInstallation& python, const Root& root) {
   add_site_folders_under(python, prefix, root);
 }
 
+void add_site_folders_of_repairs(PythonInstallation& python, const Root& root) {
+  const fs::path library = python.standard_library.relative_path();
+  for (const fs::path& entry : Paths(python.search_path)) {
+    if (entry.native().ends_with(python_hook_folder)) {
+      const fs::path prefix = entry.parent_path().parent_path();
+      add_site_folder(python, prefix / library.parent_path() / "python3/dist-packages", root);
+      add_site_folders_under(python, prefix / library.parent_path().parent_path(), root);
+    }
+  }
+}
+
 }  // namespace underpin

@@ -1,6 +1,8 @@
 #include "repair/activation.h"
 
 #include "repair/store.h"
+#include "supply/prefix.h"
+#include "system/overlay.h"
 
 namespace underpin {
 namespace {
@@ -13,7 +15,7 @@ fs::path locate(const Exposure& exposure, const Layer& layer, const fs::path& pr
   if (exposure.base == Exposure::Base::project) {
     base = project_root;
   } else if (exposure.base == Exposure::Base::packages) {
-    base = Store(environment).prefix_of(layer.packages);
+    base = prefix_of(layer, project_root, environment);
   }
   const fs::path path = exposure.path == "." ? base : base / exposure.path;
   return exposure.only.empty() ? path : Store(environment).view(path, exposure.only, exposure.as);
@@ -56,17 +58,69 @@ void remove_entry(Environment& environment, const std::string& variable, const f
 }  // namespace
 
 bool is_available(const Layer& layer, const Environment& environment) {
-  return layer.packages.empty() || Store(environment).has(layer.packages);
+  if (layer.packages.empty()) {
+    return true;
+  }
+  const Store store(environment);
+  return layer.effects.extends_prefix ? store.without_tree(layer.packages).empty()
+                                      : store.has(layer.packages);
+}
+
+fs::path prefix_of(const Layer& layer, const fs::path& project_root,
+                   const Environment& environment) {
+  const Store store(environment);
+  return layer.effects.extends_prefix ? store.prefix_of_project(project_root)
+                                      : store.prefix_of(layer.packages);
+}
+
+void ready_prefix(const Layers& layers, const fs::path& project_root,
+                  const Environment& environment) {
+  struct IsOnTrial {};
+  const Packages packages = packages_in_prefix(layers);
+  if (packages.empty()) {
+    return;
+  }
+  const Store store(environment);
+  const Strings present = store.hashes_in_prefix(project_root);
+  if (present == hashes_of(packages)) {
+    return;
+  }
+  try {
+    const FileLock held = store.lock_prefix(project_root, [&] {
+      if (std::ranges::all_of(packages,
+                              [&](const Package& one) { return contains(present, one.sha256); })) {
+        throw IsOnTrial();
+      }
+    });
+    store.lay_out(project_root, packages);
+  } catch (const IsOnTrial&) {
+    return;
+  }
 }
 
 Changes changes_of(const Layers& layers, const fs::path& project_root,
                    const Environment& environment) {
   Changes changes;
+  const auto expose = [&](const Exposure& exposure, const Layer& layer) {
+    const fs::path path = locate(exposure, layer, project_root, environment);
+    changes.variables.push_back(
+        {exposure.variable, exposure.mode, exposure.text + path.native(), path});
+  };
+  bool has_prefix = false;
   for (const Layer& layer : layers) {
+    if (layer.effects.extends_prefix && !std::exchange(has_prefix, true)) {
+      const fs::path prefix = prefix_of(layer, project_root, environment);
+      const fs::path launchers = Store(environment).folder_of(prefix_launchers(prefix));
+      changes.variables.push_back({"COMPILER_PATH", Mode::append, launchers, launchers});
+      for (const Exposure& exposure : exposures_of_prefix(prefix)) {
+        expose(exposure, layer);
+      }
+    }
+    if (layer.effects.overlays_usr) {
+      changes.overlay = Store(environment).prefix_of_project(project_root);
+    }
     for (const Exposure& exposure : layer.effects.exposures) {
-      const fs::path path = locate(exposure, layer, project_root, environment);
-      changes.variables.push_back(
-          {exposure.variable, exposure.mode, exposure.text + path.native(), path});
+      expose(exposure, layer);
     }
     add_launchers(layer.effects, environment, changes.variables);
     for (const Resource resource : layer.effects.raised_limits) {
@@ -102,6 +156,9 @@ Environment with_changes(Environment environment, const Changes& changes) {
   }
   for (const Resource resource : changes.raised_limits) {
     environment.raise_limit(resource);
+  }
+  if (!changes.overlay.empty() && can_enter_overlay(changes.overlay)) {
+    environment.show_at_usr(changes.overlay);
   }
   return environment;
 }

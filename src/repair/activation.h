@@ -20,11 +20,20 @@ struct VariableChange {
 struct Changes {
   std::vector<VariableChange> variables;
   std::vector<Resource> raised_limits;
+  fs::path overlay;  ///< the prefix to show at /usr, if any
 };
 
 /// False once the layer's packages have gone from the cache, or if they were never there because
 /// the repairs file comes from another machine.
 bool is_available(const Layer& layer, const Environment& environment);
+
+/// Where the layer's packages are.
+fs::path prefix_of(const Layer& layer, const fs::path& project_root,
+                   const Environment& environment);
+
+/// Lays the project's prefix out for `layers`. While a fix tries more packages there, they stay.
+void ready_prefix(const Layers& layers, const fs::path& project_root,
+                  const Environment& environment);
 
 /// Makes the views and launchers that the layers need, if the store lacks them.
 Changes changes_of(const Layers& layers, const fs::path& project_root,

@@ -2,7 +2,6 @@
 
 #include "base/pattern.h"
 #include "repair/activation.h"
-#include "repair/store.h"
 #include "system/hash.h"
 
 namespace underpin {
@@ -99,7 +98,7 @@ void date_back_stale_files(const Layer& layer, const Project& project) {
 Strings paths_in_store(const Layer& layer, const Project& project, const Environment& environment) {
   Strings paths;
   if (!layer.packages.empty()) {
-    paths.push_back(Store(environment).prefix_of(layer.packages));
+    paths.push_back(prefix_of(layer, project.root(), environment));
   }
   if (is_available(layer, environment)) {
     for (const VariableChange& change :

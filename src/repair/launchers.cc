@@ -10,7 +10,20 @@ namespace {
 constexpr auto compiler_script = R"sh(#!/bin/sh
 rest=${{COMPILER_PATH#*"${{0%/*}}"}}
 if [ -n "${{rest#:}}" ]; then COMPILER_PATH=${{rest#:}}; else unset COMPILER_PATH; fi
-exec "$("$COLLECT_GCC" -print-prog-name="${{0##*/}}")" "$@" {}
+{}exec "$("$COLLECT_GCC" -print-prog-name="${{0##*/}}")" "$@" {}
+)sh";
+
+/// GCC hands -I to a compiler as a word of its own, and -L to the linker joined to its folder.
+constexpr auto prefix_script = R"sh(prefix={}
+before=
+for word; do
+  case $before in
+    -I | -isystem | -idirafter | -iquote)
+      case $word in /usr/*) [ ! -d "$prefix$word" ] || set -- "$@" "$before" "$prefix$word" ;; esac ;;
+  esac
+  case $word in -L/usr/*) [ ! -d "$prefix${{word#-L}}" ] || set -- "$@" "-L$prefix${{word#-L}}" ;; esac
+  before=$word
+done
 )sh";
 
 constexpr auto job_script = R"sh(#!/bin/sh
@@ -30,7 +43,7 @@ Launchers compiler_launchers(const Effects& effects) {
   Launchers launchers;
   for (const auto& [compiler, program] : programs.entries) {
     if (contains(effects.compilers, compiler)) {
-      launchers.emplace(program, format(compiler_script, shell_join(effects.flags)));
+      launchers.emplace(program, format(compiler_script, "", shell_join(effects.flags)));
     }
   }
   return launchers;
@@ -42,6 +55,15 @@ Launchers job_launchers(std::size_t jobs, const Environment& environment) {
     if (environment.find_program(program)) {
       launchers.emplace(program, format(job_script, jobs));
     }
+  }
+  return launchers;
+}
+
+Launchers prefix_launchers(const fs::path& prefix) {
+  Launchers launchers;
+  for (const char* program : {"cc1", "cc1plus", "f951", "collect2"}) {
+    launchers.emplace(
+        program, format(compiler_script, format(prefix_script, shell_quote(prefix.native())), ""));
   }
   return launchers;
 }

@@ -18,4 +18,8 @@ Launchers compiler_launchers(const Effects& effects);
 /// For PATH. A variable would not do, because a -j on the command line outranks it.
 Launchers job_launchers(std::size_t jobs, const Environment& environment);
 
+/// For COMPILER_PATH. Where a build names a folder under /usr with -I or -L, they name the same
+/// folder of the prefix too.
+Launchers prefix_launchers(const fs::path& prefix);
+
 }  // namespace underpin

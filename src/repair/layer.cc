@@ -15,4 +15,15 @@ std::string effect_hash(const Layer& layer) {
   return sha256(effect + serialise_effects(layer.effects));
 }
 
+Packages packages_in_prefix(const Layers& layers) {
+  Packages packages;
+  for (const Layer& layer : layers) {
+    for (const Package& package : layer.effects.extends_prefix ? layer.packages : Packages()) {
+      std::erase_if(packages, [&](const Package& old) { return old.name == package.name; });
+      packages.push_back(package);
+    }
+  }
+  return packages;
+}
+
 }  // namespace underpin

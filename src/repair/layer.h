@@ -8,7 +8,8 @@
 
 namespace underpin {
 
-/// One repair: packages unpacked into one prefix of the store, and changes to the environment.
+/// One repair: packages, in the project's prefix or in one of their own, and changes to the
+/// environment.
 struct Layer {
   std::string id;
   /// The finding that it answers. The code stays text, so that an unknown one loses nothing.
@@ -23,5 +24,8 @@ using Layers = std::vector<Layer>;
 
 /// A hash of everything by which the layer acts: its packages and its effects.
 std::string effect_hash(const Layer& layer);
+
+/// What the project's prefix has with these layers. Of two versions of a package, the later counts.
+Packages packages_in_prefix(const Layers& layers);
 
 }  // namespace underpin

@@ -4,43 +4,19 @@
 #include "base/platform.h"
 #include "knowledge/providers.h"
 #include "loader/loader.h"
+#include "machine/library_identity.h"
 #include "packages/ranking.h"
 #include "repair/activation.h"
 #include "repair/store.h"
 #include "supply/fitness.h"
+#include "supply/header_origin.h"
+#include "supply/prefix.h"
 #include "system/process.h"
 
 namespace underpin {
 namespace {
 
 constexpr std::size_t id_length = 8;
-
-Paths existing_folders(const fs::path& prefix, const Strings& names) {
-  Paths folders;
-  for (const std::string& name : names) {
-    // A link that leads out of the prefix leads to the system's folder.
-    if (is_folder(prefix / name) && is_within(real_path(prefix / name), real_path(prefix))) {
-      folders.push_back(prefix / name);
-    }
-  }
-  return folders;
-}
-
-/// Where the packages in `prefix` keep libraries. Debian's BLAS and LAPACK are a folder further
-/// down, and reach the search path only through links that maintainer scripts make.
-Paths library_folders_of(const fs::path& prefix) {
-  const std::string system_folder = format("usr/lib/{}", host_triplet);
-  return existing_folders(
-      prefix, {system_folder, format("lib/{}", host_triplet), "usr/lib", "lib", "usr/lib64",
-               "lib64", system_folder + "/blas", system_folder + "/lapack"});
-}
-
-/// Such a libX.so names numbered libraries, which the linker then looks for on its own path.
-bool has_linker_script(const fs::path& folder) {
-  return std::ranges::any_of(glob_under(folder, "lib*.so"), [](const fs::path& library) {
-    return ElfFile(library).defect() == Defect::linker_script;
-  });
-}
 
 /// The sonames that a process lacks, or has only in a version that is too old.
 Strings lacking_sonames(const Process& process) {
@@ -57,17 +33,16 @@ Strings lacking_sonames(const Process& process) {
 
 }  // namespace
 
-LayerBuilder::LayerBuilder(const Finding& finding, std::string_view summary, fs::path project_root,
-                           Environment environment)
+LayerBuilder::LayerBuilder(const Finding& finding, std::string_view summary, LayerBase base)
     : layer_{"", std::string(cause_codes.of(finding.cause)), printable(finding.subject),
              printable(summary)},
-      project_root_(std::move(project_root)),
-      environment_(std::move(environment)) {}
+      base_(std::move(base)),
+      environment_(with_layers(base_.user_environment, base_.layers, base_.project_root)) {}
 
 Layer LayerBuilder::from_copy(const UseCopy& copy) && {
   const Need& need = copy.need;
   if (need.kind == Need::Kind::header) {
-    expose_headers(copy.folder, copy.only);
+    expose_header_with_library({copy.folder, need.name}, need, copy.only);
   } else if (need.replaces) {
     replace_library(need, copy.folder, {copy.folder});
   } else if (need.kind == Need::Kind::library && !copy.only.empty()) {
@@ -77,6 +52,31 @@ Layer LayerBuilder::from_copy(const UseCopy& copy) && {
   }
   expose_mpi_launcher(need, copy.folder);
   return finish(need, copy.folder);
+}
+
+Layer LayerBuilder::from_prefix(const Packages& packages, const std::vector<MatchedNeed>& needs,
+                                bool overlays_usr) && {
+  layer_.packages = packages;
+  layer_.effects.extends_prefix = true;
+  layer_.effects.overlays_usr = overlays_usr;
+  prefix_ = prefix_of(layer_, base_.project_root, base_.user_environment);
+  for (const auto& [need, match] : needs) {
+    expose_side_folder(need, prefix_ / installed_path(match.folder).relative_path());
+    // Another MPI's launcher may be on PATH, and the prefix comes after it.
+    if (!need.mpi_abi.empty() && is_program(prefix_ / "usr/bin/mpiexec.openmpi")) {
+      layer_.effects.exposures.push_back({"PATH",
+                                          Exposure::Mode::prepend,
+                                          Exposure::Base::packages,
+                                          "usr/bin",
+                                          {"mpiexec.openmpi", "mpiexec.openmpi"},
+                                          {"mpiexec", "mpirun"}});
+    }
+  }
+  if (needs.empty() || needs.front().need.kind != Need::Kind::library) {
+    return with_id();
+  }
+  return finish(needs.front().need,
+                prefix_ / installed_path(needs.front().match.folder).relative_path());
 }
 
 Layer LayerBuilder::from_offer(const Offer& offer, const Need& need) && {
@@ -90,34 +90,20 @@ Layer LayerBuilder::from_offer(const Offer& offer, const Need& need) && {
     append_once(libraries, folder);
     expose_with_dependencies(need, folder, libraries);
     expose_mpi_launcher(need, folder);
-  } else if (offer.package.origin == Origin::conda_forge && need.kind == Need::Kind::program) {
-    expose("PATH", folder, {need.name});  // it finds its libraries by itself
-    expose_relocations();
-  } else if (offer.package.origin == Origin::conda_forge && need.kind == Need::Kind::link_library) {
+  } else if (need.kind == Need::Kind::program) {
+    expose("PATH", folder, {need.name});  // conda's programs find their libraries by themselves
+    if (is_program(folder / "m4")) {
+      expose("M4", folder / "m4", {}, Exposure::Mode::set);
+    }
+  } else if (need.kind == Need::Kind::link_library) {
     // The folder has conda's libstdc++ too, which the linker must not take.
     const std::string shared = need.file_names().front();
     expose("LIBRARY_PATH", folder, {is_file(folder / shared) ? shared : need.file_names().back()});
     expose_for_running(libraries);
-  } else if (offer.package.origin == Origin::conda_forge && need.kind == Need::Kind::header) {
-    expose_headers(folder);
-  } else if (need.kind == Need::Kind::program) {
-    expose("PATH", folder);
-    expose_relocations();
-    if (need.name.ends_with("-config")) {  // it tells how to build with the rest of its package
-      expose_for_building(libraries);
-    }
-    expose_for_running(libraries);
+  } else if (need.kind == Need::Kind::header) {
+    expose_header_with_library({folder, need.name}, need, {});
   } else {
-    // The compiler names only the header, but the linker and the loader will want the package too.
-    if (need.kind == Need::Kind::header) {
-      expose_headers(folder);
-      expose_twin_of(offer.folder, libraries);
-    } else if (need.kind == Need::Kind::link_library) {
-      append_once(libraries, folder);
-    } else {
-      expose(need.search_variable(), folder);
-    }
-    expose_for_building(libraries);
+    expose(need.search_variable(), folder);
     expose_for_running(libraries);
   }
   return finish(need, folder);
@@ -129,8 +115,8 @@ Layer LayerBuilder::from_adjustment(const Adjust& adjust, const Packages& packag
   for (Exposure& exposure : layer_.effects.exposures) {
     exposure = movable(exposure);
   }
-  if (fs::path& folder = layer_.effects.build_folder; is_within(folder, project_root_)) {
-    folder = folder.lexically_relative(project_root_);
+  if (fs::path& folder = layer_.effects.build_folder; is_within(folder, base_.project_root)) {
+    folder = folder.lexically_relative(base_.project_root);
   }
   if (adjust.probe) {
     run_probe(*adjust.probe);
@@ -160,9 +146,9 @@ Exposure LayerBuilder::movable(Exposure exposure) const {
   if (!prefix_.empty() && is_within(path, prefix_)) {
     exposure.base = Exposure::Base::packages;
     exposure.path = path.lexically_relative(prefix_);
-  } else if (is_within(path, project_root_)) {
+  } else if (is_within(path, base_.project_root)) {
     exposure.base = Exposure::Base::project;
-    exposure.path = path.lexically_relative(project_root_);
+    exposure.path = path.lexically_relative(base_.project_root);
   }
   return exposure;
 }
@@ -173,17 +159,67 @@ void LayerBuilder::expose_headers(const fs::path& folder, const Strings& only) {
   expose("CPLUS_INCLUDE_PATH", folder, only);
 }
 
-/// Headers in usr/include/hdf5/serial or glib-2.0 have their libraries, or the headers that depend
-/// on the machine, in a folder of the same name among the libraries.
-void LayerBuilder::expose_twin_of(const fs::path& header_folder, Paths& library_folders) {
-  if (is_default_folder(Need::Kind::header, header_folder)) {
+/// The library comes along, so that no later repair takes it from somewhere else.
+void LayerBuilder::expose_header_with_library(const Copy& header, const Need& need,
+                                              const Strings& only) {
+  expose_headers(header.folder, only);
+  const Copies libraries = libraries_beside(header, need);
+  if (libraries.empty()) {
     return;
   }
+  const fs::path& folder = libraries.front().folder;
+  Exposure for_linking{"LIBRARY_PATH", Exposure::Mode::append, Exposure::Base::machine, folder};
+  Strings for_running;
+  for (const Copy& library : libraries) {
+    if (library.folder != folder) {
+      break;
+    }
+    // A wheel has libnccl.so.2, and not the libnccl.so that the linker looks for.
+    const std::string stem = library_stem(library.file_name);
+    const bool lacks_link =
+        !stem.empty() && !is_file(folder / stem) && !contains(for_linking.as, stem);
+    for_linking.only.push_back(library.file_name);
+    for_linking.as.push_back(lacks_link ? stem : library.file_name);
+    if (const ElfFile file(library.path());
+        file.soname() == library.file_name && !is_link_stub(library.path(), file, Root())) {
+      for_running.push_back(library.file_name);
+    }
+  }
+  layer_.effects.exposures.push_back(movable(for_linking));
+  if (!for_running.empty()) {
+    expose("LD_LIBRARY_PATH", folder, for_running);
+  }
+}
+
+/// An install leaves some files off the search path, such as those of eigen3/ and hdf5/serial/.
+/// Their libraries, or the headers that depend on the machine, are in a folder of the same name
+/// among the libraries.
+void LayerBuilder::expose_side_folder(const Need& need, const fs::path& folder) {
+  const bool is_searched =
+      need.kind == Need::Kind::library
+          ? Loader(environment_with_layer()).resolve(need.name, Architecture::native()).has_value()
+          : need.kind == Need::Kind::python_module ||
+                !find_copies(need, searched_folders(need.kind, environment_with_layer())).empty();
+  if (is_searched || find_copies(need, {folder}).empty()) {
+    return;
+  }
+  if (need.kind == Need::Kind::library) {
+    expose("LD_LIBRARY_PATH", folder, sonames_to_expose(folder, environment_));
+    return;
+  }
+  if (need.kind != Need::Kind::header) {
+    expose(need.search_variable(), folder);
+    return;
+  }
+  expose_headers(folder);
   const fs::path twin =
-      fs::path("usr/lib") / host_triplet / header_folder.lexically_relative("usr/include");
-  std::ranges::copy(existing_folders(prefix_, {twin}), std::back_inserter(library_folders));
-  for (const fs::path& folder : existing_folders(prefix_, {twin / "include"})) {
-    expose_headers(folder);
+      prefix_ / "usr/lib" / host_triplet / folder.lexically_relative(prefix_ / "usr/include");
+  if (is_within(folder, prefix_ / "usr/include") && is_folder(twin)) {
+    expose("LIBRARY_PATH", twin);
+    expose_for_running({twin});
+    if (is_folder(twin / "include")) {
+      expose_headers(twin / "include");
+    }
   }
 }
 
@@ -212,8 +248,8 @@ void LayerBuilder::expose_with_dependencies(const Need& need, const fs::path& fo
         expose("LD_PRELOAD", source / name);
       }
     }
-    for (const Process& process :
-         load_users_of(folder / need.name, need, environment_with_layer())) {
+    Loader loader(environment_with_layer());
+    for (const Process& process : load_users_of(folder / need.name, need, loader)) {
       for (const std::string& soname : lacking_sonames(process)) {
         const auto copies = find_copies({Need::Kind::library, soname}, pool);
         if (!contains(considered, soname) && !contains(soname, '/') && !copies.empty() &&
@@ -239,59 +275,18 @@ void LayerBuilder::expose_mpi_launcher(const Need& need, const fs::path& library
   }
 }
 
-void LayerBuilder::expose_for_building(const Paths& library_folders) {
-  for (const fs::path& folder :
-       existing_folders(prefix_, {"usr/include", format("usr/include/{}", host_triplet)})) {
-    expose_headers(folder);
-  }
-  const bool needs_sonames = std::ranges::any_of(library_folders, has_linker_script);
-  for (const fs::path& folder : library_folders) {
-    if (!glob_under(folder, needs_sonames ? "lib*.so*" : "lib*.so").empty() ||
-        !glob_under(folder, "lib*.a").empty()) {
-      expose("LIBRARY_PATH", folder);
-    }
-  }
-  for (const fs::path& folder :
-       existing_folders(prefix_, {format("usr/lib/{}/pkgconfig", host_triplet), "usr/lib/pkgconfig",
-                                  "usr/lib64/pkgconfig", "lib/pkgconfig", "usr/share/pkgconfig"})) {
-    expose("PKG_CONFIG_PATH", folder);
-  }
-  for (const fs::path& folder : existing_folders(prefix_, {"usr"})) {
-    expose("CMAKE_PREFIX_PATH", folder);
-  }
-}
-
-/// apt may have added newer builds of installed libraries, which must not replace the system's.
 void LayerBuilder::expose_for_running(const Paths& library_folders) {
-  Loader loader(environment_);
   for (const fs::path& folder : library_folders) {
-    Strings sonames;
-    for (const std::string& name : list_folder(folder)) {
-      if (!library_stem(name).empty() && ElfFile(folder / name).soname() == name &&
-          !loader.resolve(name, Architecture::native())) {
-        sonames.push_back(name);
-      }
-    }
-    if (!sonames.empty()) {
+    if (const Strings sonames = sonames_to_expose(folder, environment_); !sonames.empty()) {
       expose("LD_LIBRARY_PATH", folder, sonames);
     }
   }
 }
 
-void LayerBuilder::expose_relocations() {
-  for (const Relocation& relocation : relocations()) {
-    if (!relocation.with.empty() && !is_file(prefix_ / relocation.with)) {
-      continue;
-    }
-    for (const fs::path& path : glob_under(prefix_, relocation.path)) {
-      expose(relocation.variable, path, {},
-             relocation.is_list ? Exposure::Mode::append : Exposure::Mode::set);
-    }
-  }
-}
-
 Environment LayerBuilder::environment_with_layer() const {
-  return with_layers(environment_, {layer_}, project_root_);
+  Layers layers = base_.layers;
+  layers.push_back(layer_);
+  return with_layers(base_.user_environment, layers, base_.project_root);
 }
 
 Layer LayerBuilder::finish(const Need& need, const fs::path& folder) {

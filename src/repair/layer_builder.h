@@ -2,21 +2,32 @@
 
 #include "model/finding.h"
 #include "repair/layer.h"
+#include "supply/copies.h"
+#include "supply/package_choice.h"
 
 namespace underpin {
+
+/// What a new layer goes on top of.
+struct LayerBase {
+  fs::path project_root;
+  Environment user_environment;
+  Layers layers;
+};
 
 /// Works out the smallest change to the environment that meets a need. Each function returns the
 /// layer only after checking, in the model of the loader, that what it exposes fits; otherwise it
 /// throws an Error that says why not.
 class LayerBuilder {
  public:
-  /// `environment` has the earlier layers in it.
-  LayerBuilder(const Finding& finding, std::string_view summary, fs::path project_root,
-               Environment environment);
+  LayerBuilder(const Finding& finding, std::string_view summary, LayerBase base);
 
   Layer from_copy(const UseCopy& copy) &&;
 
-  /// The store must have the offer's packages.
+  /// The project's prefix must have `packages` already. Only the first need has to be met.
+  Layer from_prefix(const Packages& packages, const std::vector<MatchedNeed>& needs,
+                    bool overlays_usr) &&;
+
+  /// For packages with a prefix of their own, which the store must have.
   Layer from_offer(const Offer& offer, const Need& need) &&;
 
   /// The store must have `packages`.
@@ -32,21 +43,22 @@ class LayerBuilder {
   void expose(const std::string& variable, const fs::path& path, const Strings& only = {},
               Exposure::Mode mode = Exposure::Mode::append);
   void expose_headers(const fs::path& folder, const Strings& only = {});
-  void expose_twin_of(const fs::path& header_folder, Paths& library_folders);
+  void expose_header_with_library(const Copy& header, const Need& need, const Strings& only);
+  void expose_side_folder(const Need& need, const fs::path& folder);
   void expose_with_dependencies(const Need& need, const fs::path& folder, const Paths& pool,
                                 Precedence precedence = Precedence::last);
   void expose_mpi_launcher(const Need& need, const fs::path& library_folder);
-  void expose_for_building(const Paths& library_folders);
+
   void expose_for_running(const Paths& library_folders);
-  void expose_relocations();
+
   Environment environment_with_layer() const;
   Layer finish(const Need& need, const fs::path& folder);
   Layer with_id();
 
   Layer layer_;
-  fs::path project_root_;
-  Environment environment_;
-  fs::path prefix_;  ///< of the layer's packages, if it has any
+  LayerBase base_;
+  Environment environment_;  ///< without the new layer
+  fs::path prefix_;          ///< of the layer's packages, if it has any
 };
 
 }  // namespace underpin

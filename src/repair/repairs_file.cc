@@ -6,7 +6,7 @@
 namespace underpin {
 namespace {
 
-constexpr std::int64_t repairs_format = 1;
+constexpr std::int64_t repairs_format = 2;
 
 Package read_package(const TomlTable& table) {
   table.allow_only({"origin", "name", "version", "file", "sha256", "size"});
@@ -67,7 +67,9 @@ Effects read_effects(const TomlTable& layer) {
                       layer.has("jobs") ? std::max<std::int64_t>(1, layer.integer("jobs")) : 0),
                   .forgotten = layer.texts("forget"),
                   .build_folder = layer.text_or("build_folder", ""),
-                  .stale = layer.texts("stale")};
+                  .stale = layer.texts("stale"),
+                  .extends_prefix = layer.flag("prefix"),
+                  .overlays_usr = layer.flag("overlay")};
   std::ranges::transform(layer.tables("expose"), std::back_inserter(effects.exposures),
                          read_exposure);
   return effects;
@@ -75,7 +77,7 @@ Effects read_effects(const TomlTable& layer) {
 
 Layer read_layer(const TomlTable& table) {
   table.allow_only({"id", "code", "subject", "summary", "package", "expose", "limits", "flags",
-                    "compilers", "jobs", "forget", "build_folder", "stale"});
+                    "compilers", "jobs", "forget", "build_folder", "stale", "prefix", "overlay"});
   Layer layer{
       table.text("id"),   table.text("code"), table.text("subject"), table.text("summary"), {},
       read_effects(table)};
@@ -120,7 +122,7 @@ std::string serialise_package(const Package& package) {
 
 Layers parse_repairs(std::string_view text, std::string_view file_name) {
   const TomlTable file = TomlTable::parse(text, file_name);
-  file.require_format(repairs_format);
+  file.require_format(repairs_format);  // format 2 has only added keys
   file.allow_only({"format", "layer"});
   Layers layers;
   std::ranges::transform(file.tables("layer"), std::back_inserter(layers), read_layer);
@@ -136,7 +138,9 @@ std::string serialise_effects(const Effects& effects) {
                      (effects.jobs == 0 ? "" : format("jobs = {}\n", effects.jobs)) +
                      list_entry("forget", effects.forgotten) +
                      optional_entry("build_folder", effects.build_folder.native()) +
-                     list_entry("stale", effects.stale);
+                     list_entry("stale", effects.stale) +
+                     (effects.extends_prefix ? "prefix = true\n" : "") +
+                     (effects.overlays_usr ? "overlay = true\n" : "");
   for (const Exposure& exposure : effects.exposures) {
     text += serialise_exposure(exposure);
   }

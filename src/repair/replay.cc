@@ -29,13 +29,18 @@ Strings replay_layers(const Layers& layers, const Project& project, const Enviro
     try {
       require_paths(layer, project);
       if (!is_available(layer, environment)) {
-        planner.fetch_again(layer.packages);
+        planner.fetch_again(layer);
       }
-      changes_of({layer}, project.root(), environment);
+      if (!layer.effects.extends_prefix) {
+        changes_of({layer}, project.root(), environment);
+      }
       prepare_build_tree(layer, project, environment);
     } catch (const std::runtime_error& failure) {
       obstacles.push_back(format("repair {}: {}", layer.id, failure.what()));
     }
+  }
+  if (obstacles.empty()) {
+    ready_prefix(layers, project.root(), environment);
   }
   return obstacles;
 }

@@ -2,6 +2,7 @@
 
 #include "elf/search_path_edit.h"
 #include "packages/download_meter.h"
+#include "supply/prefix.h"
 #include "system/hash.h"
 #include "system/signals.h"
 
@@ -39,9 +40,29 @@ void verify_download(const fs::path& archive, const Package& package) {
   }
 }
 
+/// Calls `use` with each package and its archive, once that is known to be the right one.
+void download_each(Packages packages, PackageSource& source, const fs::path& folder,
+                   const Progress& progress,
+                   const std::function<void(const Package&, const fs::path& archive)>& use) {
+  source.locate(packages);
+  for (std::size_t i = 0; i < packages.size(); ++i) {
+    const Package& package = packages[i];
+    progress(format("[{}/{}] fetching {} {} ({})", i + 1, packages.size(), package.name,
+                    package.version, human_size(package.size)));
+    const fs::path archive = folder / package.file_name;
+    source.download(package, folder, download_meter(archive, package.size, progress));
+    verify_download(archive, package);
+    use(package, archive);
+  }
+}
+
+/// It has the hashes of the prefix's packages, one on each line.
+constexpr std::string_view package_list_name = "underpin-packages-v1";
+
 }  // namespace
 
-Store::Store(const Environment& environment) : root_(environment.cache_folder() / "store/v1") {
+Store::Store(const Environment& environment)
+    : environment_(environment), root_(environment.cache_folder() / "store/v1") {
   if (root_.native().find_first_of(":;$") != std::string::npos) {
     throw Error(
         format("{} cannot be put on a search path; set XDG_CACHE_HOME to a path without "
@@ -58,30 +79,98 @@ FileLock Store::lock(const Progress& progress) const {
 }
 
 fs::path Store::prefix_of(const Packages& packages) const {
-  Strings hashes;
-  std::ranges::transform(packages, std::back_inserter(hashes), &Package::sha256);
+  Strings hashes = hashes_of(packages);
   std::ranges::sort(hashes);
   return root_ / "packages" / short_hash(join(hashes, "\n"));
 }
 
 void Store::add(const Packages& packages, PackageSource& source, const Progress& progress) const {
-  const FileLock held = lock(progress);
   const fs::path prefix = prefix_of(packages);
+  const bool is_condas = packages.front().origin == Origin::conda_forge;
+  if (!is_condas && !has(packages)) {
+    add_trees(packages, source, progress);
+  }
+  const FileLock held = lock(progress);
   make_entry(prefix, root_ / "work", [&](const fs::path& draft) {
-    const TemporaryFolder downloads(root_ / "work");
-    Packages located = packages;
-    source.locate(located);
-    Paths archives;
-    for (const Package& package : located) {
-      progress(format("[{}/{}] fetching {} {} ({})", archives.size() + 1, packages.size(),
-                      package.name, package.version, human_size(package.size)));
-      archives.push_back(downloads.path() / package.file_name);
-      source.download(package, downloads.path(),
-                      download_meter(archives.back(), package.size, progress));
-      verify_download(archives.back(), package);
+    if (!is_condas) {
+      lay_out_prefix(trees_of(packages), PrefixContents::Kind::separate, draft, prefix);
+      return;
     }
-    source.unpack(archives, draft, prefix);
+    const TemporaryFolder downloads(root_ / "work");
+    download_each(packages, source, downloads.path(), progress,
+                  [&](const Package& /*package*/, const fs::path& archive) {
+                    unpack_conda_packages({archive}, draft, prefix);
+                  });
   });
+}
+
+PackageTree Store::tree_of(const Package& package) const {
+  return {root_ / "trees" / short_hash(package.sha256)};
+}
+
+std::vector<PackageTree> Store::trees_of(const Packages& packages) const {
+  std::vector<PackageTree> trees;
+  std::ranges::transform(packages, std::back_inserter(trees),
+                         [&](const Package& package) { return tree_of(package); });
+  return trees;
+}
+
+Packages Store::without_tree(Packages packages) const {
+  std::erase_if(packages,
+                [&](const Package& package) { return is_folder(tree_of(package).folder); });
+  return packages;
+}
+
+void Store::add_trees(const Packages& packages, PackageSource& source,
+                      const Progress& progress) const {
+  const FileLock held = lock(progress);
+  const TemporaryFolder downloads(root_ / "work");
+  download_each(without_tree(packages), source, downloads.path(), progress,
+                [&](const Package& package, const fs::path& archive) {
+                  make_entry(tree_of(package).folder, root_ / "work", [&](const fs::path& draft) {
+                    if (package.origin == Origin::apt) {
+                      unpack_deb(archive, {draft});
+                    } else {
+                      unpack_rpm(archive, {draft}, environment_);
+                    }
+                  });
+                  fs::remove(archive);
+                });
+}
+
+fs::path Store::prefix_of_project(const fs::path& project_root) const {
+  return root_ / "prefixes" / short_hash(project_root.native());
+}
+
+FileLock Store::lock_prefix(const fs::path& project_root,
+                            const std::function<void()>& on_wait) const {
+  return FileLock(root_ / "prefix-locks" / prefix_of_project(project_root).filename(), on_wait);
+}
+
+Strings Store::hashes_in_prefix(const fs::path& project_root) const {
+  int absent = 0;
+  const MappedFile list(prefix_of_project(project_root) / package_list_name, absent);
+  const auto hashes = words(list.bytes());
+  return {hashes.begin(), hashes.end()};
+}
+
+void Store::lay_out(const fs::path& project_root, const Packages& packages) const {
+  if (packages.empty() || hashes_in_prefix(project_root) == hashes_of(packages)) {
+    return;
+  }
+  const fs::path prefix = prefix_of_project(project_root);
+  const fs::path work = root_ / "prefix-work" / prefix.filename();
+  remove_tree(work);  // whatever is there was left by a process that was killed
+  const TemporaryFolder temporary(work);
+  const fs::path draft = temporary.path() / "new";
+  make_folders(draft);
+  lay_out_prefix(trees_of(packages), PrefixContents::Kind::extension, draft, prefix);
+  write_file(draft / package_list_name, join(hashes_of(packages), "\n"));
+  make_folders(prefix.parent_path());
+  if (has_entry(prefix)) {
+    fs::rename(prefix, temporary.path() / "old");
+  }
+  fs::rename(draft, prefix);
 }
 
 void Store::link(const Packages& packages, const fs::path& built, const Progress& progress) const {
@@ -128,7 +217,8 @@ fs::path Store::folder_of(const Launchers& launchers) const {
 
 Paths Store::entries() const {
   Paths all;
-  for (const char* kind : {"packages/*", "views/*", "copies/*", "launchers/*"}) {
+  for (const char* kind :
+       {"prefixes/*", "trees/*", "packages/*", "views/*", "copies/*", "launchers/*"}) {
     std::ranges::copy(glob_under(root_, kind), std::back_inserter(all));
   }
   return all;
@@ -155,6 +245,12 @@ fs::path Store::target_for_view(const fs::path& file) const {
     write_file(draft / file.filename(), with_fixed_origin(library, file.parent_path()));
   });
   return entry / file.filename();
+}
+
+Strings hashes_of(const Packages& packages) {
+  Strings hashes;
+  std::ranges::transform(packages, std::back_inserter(hashes), &Package::sha256);
+  return hashes;
 }
 
 }  // namespace underpin

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "packages/package.h"
+#include "packages/unpack.h"
 #include "repair/launchers.h"
 #include "system/lock.h"
 
@@ -12,7 +13,10 @@ namespace underpin {
 /// What layers need on disk, in the user's cache. An entry is named by a hash of what it is made
 /// from. It is built under a temporary name and then renamed, so it is there whole or not at all.
 ///
-///     packages/HASH   a set of packages, unpacked into one prefix; or a link to a built release
+///     trees/HASH      one of the distribution's packages, unpacked and unchanged
+///     prefixes/HASH   a project's prefix, laid out from trees. It is named by the project's folder
+///                     instead, so that its path stays while it grows.
+///     packages/HASH   a set of packages in a prefix of their own; or a link to a built release
 ///     views/HASH      symlinks to chosen entries of one folder
 ///     copies/HASH     a library with its $ORIGIN written out, for a view
 ///     launchers/HASH  scripts that stand in for a compiler or a build tool
@@ -28,6 +32,25 @@ class Store {
 
   /// Downloads, verifies and unpacks `packages`, unless the store has them.
   void add(const Packages& packages, PackageSource& source, const Progress& progress) const;
+
+  PackageTree tree_of(const Package& package) const;
+
+  /// Those of `packages` that have no tree.
+  Packages without_tree(Packages packages) const;
+
+  /// Downloads, verifies and unpacks those.
+  void add_trees(const Packages& packages, PackageSource& source, const Progress& progress) const;
+
+  fs::path prefix_of_project(const fs::path& project_root) const;
+
+  /// Held by whoever changes the project's prefix, and by a fix while it tries new packages there.
+  FileLock lock_prefix(const fs::path& project_root, const std::function<void()>& on_wait) const;
+
+  /// The hashes of the packages that the project's prefix has.
+  Strings hashes_in_prefix(const fs::path& project_root) const;
+
+  /// Makes the project's prefix have `packages`, from their trees, and no others.
+  void lay_out(const fs::path& project_root, const Packages& packages) const;
 
   /// Makes `built` the prefix of `packages`.
   void link(const Packages& packages, const fs::path& built, const Progress& progress) const;
@@ -49,7 +72,13 @@ class Store {
  private:
   fs::path target_for_view(const fs::path& file) const;
 
+  std::vector<PackageTree> trees_of(const Packages& packages) const;
+
+  Environment environment_;
   fs::path root_;
 };
+
+/// In the packages' order.
+Strings hashes_of(const Packages& packages);
 
 }  // namespace underpin

@@ -8,6 +8,7 @@
 namespace underpin {
 namespace {
 
+/// A file with several names counts in equal parts under each.
 std::uint64_t size_of_tree(const fs::path& folder) {
   if (!fs::is_directory(fs::symlink_status(folder))) {
     return is_file(folder) ? fs::file_size(folder) : 0;
@@ -16,7 +17,9 @@ std::uint64_t size_of_tree(const fs::path& folder) {
   walk_files(
       folder, SIZE_MAX, [](const fs::path& /*folder*/) { return true; },
       [&](const fs::path& file) {
-        bytes += !fs::is_symlink(file) && is_file(file) ? fs::file_size(file) : 0;
+        bytes += !fs::is_symlink(file) && is_file(file)
+                     ? fs::file_size(file) / fs::hard_link_count(file)
+                     : 0;
       });
   return bytes;
 }
@@ -25,7 +28,7 @@ std::uint64_t size_of_tree(const fs::path& folder) {
 Paths paths_used_by(const Layer& layer, const Project& project, const Environment& environment) {
   Paths paths;
   if (!layer.packages.empty()) {
-    paths.push_back(Store(environment).prefix_of(layer.packages));
+    paths.push_back(prefix_of(layer, project.root(), environment));
     if (fs::is_symlink(paths.back())) {
       paths.push_back(fs::read_symlink(paths.back()));
     }
@@ -38,6 +41,29 @@ Paths paths_used_by(const Layer& layer, const Project& project, const Environmen
     }
   }
   return paths;
+}
+
+void note_user(std::vector<StoreEntry>& entries, const Layer& layer, const Project& project,
+               const Environment& environment) {
+  const Store store(environment);
+  const Paths used = paths_used_by(layer, project, environment);
+  for (StoreEntry& entry : entries) {
+    if (std::ranges::any_of(used,
+                            [&](const fs::path& path) { return is_within(path, entry.path); })) {
+      append_once(entry.projects, project.root());
+    }
+  }
+  for (const Package& package : layer.packages) {
+    const auto entry =
+        std::ranges::find(entries,
+                          layer.effects.extends_prefix ? store.tree_of(package).folder
+                                                       : store.prefix_of(layer.packages),
+                          &StoreEntry::path);
+    if (entry != entries.end()) {
+      append_once(entry->projects, project.root());
+      append_once(entry->packages, format("{} {}", package.name, package.version));
+    }
+  }
 }
 
 /// An archive is kept for as long as what was built from it, so that a rebuild needs no network.
@@ -55,9 +81,8 @@ void share_users_with_sources(std::vector<StoreEntry>& entries, const PinStore& 
 }  // namespace
 
 std::vector<StoreEntry> list_store(const Environment& environment) {
-  const Store store(environment);
   std::vector<StoreEntry> entries;
-  for (const fs::path& path : store.entries()) {
+  for (const fs::path& path : Store(environment).entries()) {
     entries.push_back({path, size_of_tree(path)});
   }
   const PinStore pins(environment);
@@ -70,17 +95,7 @@ std::vector<StoreEntry> list_store(const Environment& environment) {
       if (!is_available(layer, environment) || !project.is_approved(layer, environment)) {
         continue;
       }
-      const Paths used = paths_used_by(layer, project, environment);
-      for (StoreEntry& entry : entries) {
-        if (std::ranges::any_of(
-                used, [&](const fs::path& path) { return is_within(path, entry.path); })) {
-          append_once(entry.projects, project.root());
-        }
-        for (const Package& package :
-             entry.path == store.prefix_of(layer.packages) ? layer.packages : Packages()) {
-          append_once(entry.packages, format("{} {}", package.name, package.version));
-        }
-      }
+      note_user(entries, layer, project, environment);
     }
   }
   share_users_with_sources(entries, pins);

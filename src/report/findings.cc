@@ -34,17 +34,6 @@ Json evidence_json(const Evidence& evidence) {
   return Json::object({{"from", "machine"}, {"text", evidence.text}});
 }
 
-Json finding_json(const Finding& finding) {
-  return Json::object({{"code", cause_codes.of(finding.cause)},
-                       {"subject", finding.subject},
-                       {"severity", severity_names.of(finding.severity)},
-                       {"summary", finding.summary},
-                       {"evidence", Json::array(finding.evidence, evidence_json)},
-                       {"remedies", Json::array(finding.remedies, remedy_json)},
-                       {"avoid", Json::array(finding.avoid, std::identity())},
-                       {"follow_on_errors", finding.follow_on_errors}});
-}
-
 }  // namespace
 
 void print_finding(const Console& console, const Finding& finding) {
@@ -116,6 +105,17 @@ void print_refusal_json(std::string_view reason) {
   const Json answer =
       Json::object({{"schema", json_schema}, {"findings", Json::array({})}, {"error", reason}});
   write_to(Stream::output, answer.dump() + '\n');
+}
+
+Json finding_json(const Finding& finding) {
+  return Json::object({{"code", cause_codes.of(finding.cause)},
+                       {"subject", finding.subject},
+                       {"severity", severity_names.of(finding.severity)},
+                       {"summary", finding.summary},
+                       {"evidence", Json::array(finding.evidence, evidence_json)},
+                       {"remedies", Json::array(finding.remedies, remedy_json)},
+                       {"avoid", Json::array(finding.avoid, std::identity())},
+                       {"follow_on_errors", finding.follow_on_errors}});
 }
 
 }  // namespace underpin

@@ -26,4 +26,6 @@ void print_json(const Findings& findings, const std::vector<Json::Member>& more 
 /// not fail.
 void print_refusal_json(std::string_view reason);
 
+Json finding_json(const Finding& finding);
+
 }  // namespace underpin

@@ -20,11 +20,11 @@ std::uint64_t total_size(const Packages& packages) {
 
 /// The label and the text of the last line, when the command still fails.
 std::pair<std::string_view, std::string> failing_verdict(const FixResult& result) {
-  const std::string state = result.repairs.empty()
+  const std::string state = result.repair.repairs.empty()
                                 ? "nothing was changed"
                                 : format("kept {} that got the command further, but it still fails",
-                                         counted(result.repairs.size(), "repair"));
-  switch (result.outcome) {
+                                         counted(result.repair.repairs.size(), "repair"));
+  switch (result.repair.outcome) {
     case FixOutcome::planned:
       return {"dry run", state};
     case FixOutcome::unconfirmed:
@@ -69,12 +69,11 @@ void ConsoleFixDialogue::show_start() {
 }
 
 void ConsoleFixDialogue::show_failure(const DiagnosedRun& run) {
+  last_seconds_ = run.run.seconds;
   Findings findings = run.findings;
   for (Finding& finding : findings) {
     // What fix can do itself is shown as its plan.
-    std::erase_if(finding.remedies, [](const Remedy& remedy) {
-      return !std::holds_alternative<Advice>(remedy.action);
-    });
+    std::erase_if(finding.remedies, std::not_fn(&Remedy::is_advice));
     std::ranges::transform(finding.remedies, std::back_inserter(commands_shown_), &Remedy::command);
   }
   print_after_run(console_, run.run, findings);
@@ -88,7 +87,7 @@ void ConsoleFixDialogue::show_obstacle(const std::string& obstacle) {
   console_.line({{"note", Style::note}, ": ", obstacle});
 }
 
-std::optional<FixOutcome> ConsoleFixDialogue::refuse(const Plan& plan, const Relayed& last_run) {
+std::optional<FixOutcome> ConsoleFixDialogue::refuse(const Plan& plan) {
   for (const Remedy& step : plan.cure) {
     if (step.command.empty() || !contains(commands_shown_, step.command)) {
       print_remedy(console_, step);
@@ -110,32 +109,34 @@ std::optional<FixOutcome> ConsoleFixDialogue::refuse(const Plan& plan, const Rel
     return FixOutcome::unconfirmed;
   }
   std::string question = request_.reruns ? format("apply it and run `{}`?", proof_) : "apply it?";
-  if (request_.reruns && request_.check.empty() && last_run.seconds > 0) {
+  if (request_.reruns && request_.check.empty() && last_seconds_ > 0) {
     question = format("apply it and run `{}` again (it took {})?", command_,
-                      human_duration(last_run.seconds));
+                      human_duration(last_seconds_));
   }
   return console_.confirm(question) ? std::nullopt : std::optional(FixOutcome::declined);
 }
 
 void ConsoleFixDialogue::show_result(const FixResult& result) const {
-  const bool passes = result.outcome == FixOutcome::passes || result.outcome == FixOutcome::proved;
-  if (result.outcome == FixOutcome::interrupted || (passes && result.last_run.left_line_open)) {
+  const bool passes =
+      result.repair.outcome == FixOutcome::passes || result.repair.outcome == FixOutcome::proved;
+  if (result.repair.outcome == FixOutcome::interrupted ||
+      (passes && result.last_run.left_line_open)) {
     console_.blank_line();
   }
-  if (result.outcome == FixOutcome::passes) {
+  if (result.repair.outcome == FixOutcome::passes) {
     console_.line({{"nothing to fix", Style::success}, format(": `{}` exits 0", command_)});
-  } else if (result.outcome == FixOutcome::proved) {
-    console_.line(
-        {{"proved", Style::success},
-         format(": `{}` now exits 0 ({}, {})", proof_, counted(result.repairs.size(), "repair"),
-                counted(result.reruns, "re-run"))});
-  } else if (result.outcome == FixOutcome::applied) {
+  } else if (result.repair.outcome == FixOutcome::proved) {
+    console_.line({{"proved", Style::success},
+                   format(": `{}` now exits 0 ({}, {})", proof_,
+                          counted(result.repair.repairs.size(), "repair"),
+                          counted(result.reruns, "re-run"))});
+  } else if (result.repair.outcome == FixOutcome::applied) {
     console_.line({{"applied, not proved", Style::warning}, ": nothing was run with the repair"});
   } else {
     const auto [label, text] = failing_verdict(result);
     console_.line({{label, Style::warning}, ": ", text});
   }
-  show_how_to_use(result.repairs);
+  show_how_to_use(result.repair.repairs);
 }
 
 void ConsoleFixDialogue::show_how_to_use(const Layers& repairs) const {
@@ -148,15 +149,16 @@ void ConsoleFixDialogue::show_how_to_use(const Layers& repairs) const {
 }
 
 void print_fix_json(const FixRequest& request, const FixResult& result) {
-  const bool was_stopped = result.outcome == FixOutcome::interrupted;
+  const bool was_stopped = result.repair.outcome == FixOutcome::interrupted;
   print_json(
       result.findings,
       {{"command", was_stopped ? Json() : command_json(request.proof(), result.last_run.ending)},
-       {"outcome", fix_outcome_names.of(result.outcome)},
+       {"outcome", fix_outcome_names.of(result.repair.outcome)},
        {"runs", result.runs},
-       {"plans", Json::array(result.plans, std::identity())},
-       {"obstacles", Json::array(result.obstacles, std::identity())},
-       {"repairs", Json::array(result.repairs, layer_json)}});
+       {"remaining", Json::array(result.remaining, finding_json)},
+       {"plans", Json::array(result.repair.plans, std::identity())},
+       {"obstacles", Json::array(result.repair.obstacles, std::identity())},
+       {"repairs", Json::array(result.repair.repairs, layer_json)}});
 }
 
 }  // namespace underpin

@@ -18,7 +18,7 @@ class ConsoleFixDialogue : public FixDialogue {
   void show_failure(const DiagnosedRun& run) override;
   void show_progress(const std::string& step) override;
   void show_obstacle(const std::string& obstacle) override;
-  std::optional<FixOutcome> refuse(const Plan& plan, const Relayed& last_run) override;
+  std::optional<FixOutcome> refuse(const Plan& plan) override;
 
   void show_start();
   void show_result(const FixResult& result) const;
@@ -31,6 +31,7 @@ class ConsoleFixDialogue : public FixDialogue {
   std::string command_;
   std::string proof_;
   Consent consent_;
+  double last_seconds_ = 0;
   Strings commands_shown_;
 };
 

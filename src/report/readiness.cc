@@ -99,8 +99,8 @@ Json project_json(const Profile& profile, const ProjectVerdict& verdict) {
                        {"notes", Json::array(profile.notes, std::identity())}});
 }
 
-void print_treatment_offer(const Console& console, const Findings& findings, bool has_repairs) {
-  if (const auto count = std::ranges::count_if(findings, is_treatable); count > 0) {
+void print_repair_offer(const Console& console, const Findings& findings, bool has_repairs) {
+  if (const auto count = repairable_findings(findings).size(); count > 0) {
     console.line({{"help", Style::note},
                   has_repairs
                       ? ": this project has repairs; --fix checks with them, and adds to them"
@@ -108,7 +108,7 @@ void print_treatment_offer(const Console& console, const Findings& findings, boo
   }
 }
 
-void print_treatment(const Console& console, const FixResult& result, bool has_repairs) {
+void print_doctor_repairs(const Console& console, const RepairResult& result, bool has_repairs) {
   Strings ids;
   std::ranges::transform(result.repairs, std::back_inserter(ids), &Layer::id);
   if (!ids.empty()) {

@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "doctor/plan.h"
-#include "doctor/treatment.h"
+#include "doctor/repair.h"
 #include "report/console.h"
 
 namespace underpin {
@@ -12,10 +12,10 @@ void print_project(const Console& console, const Profile& profile, const Project
 Json project_json(const Profile& profile, const ProjectVerdict& verdict);
 
 /// Points to --fix if it has something to try, or to the repairs that the checkup left out.
-void print_treatment_offer(const Console& console, const Findings& findings, bool has_repairs);
+void print_repair_offer(const Console& console, const Findings& findings, bool has_repairs);
 
 /// What --fix changed, and how to build with the project's repairs.
-void print_treatment(const Console& console, const FixResult& result, bool has_repairs);
+void print_doctor_repairs(const Console& console, const RepairResult& result, bool has_repairs);
 
 void print_machine_plan(const Console& console, const MachinePlan& plan);
 Json machine_plan_json(const MachinePlan& plan);

@@ -34,7 +34,8 @@ void print_layer_effects(const Console& console, const Layer& layer) {
         {"add to each compile", effects.flags},
         {"jobs at once", effects.jobs == 0 ? Strings() : Strings{std::to_string(effects.jobs)}},
         {"make CMake forget", effects.forgotten},
-        {"build again", effects.stale}}) {
+        {"build again", effects.stale},
+        {"show at /usr", effects.overlays_usr ? Strings{"the project's packages"} : Strings()}}) {
     if (!items.empty()) {
       console.line({format("    {}: {}", label, join(items, " "))});
     }
@@ -96,6 +97,11 @@ void print_removal(const Console& console, const Layers& removed, const Strings&
                   format(": this shell still has what was removed in {}; start a new one",
                          join(lingering, ", "))});
   }
+}
+
+void print_no_overlay(const Console& console, const Layer& layer, std::string_view reason) {
+  console.line({{"warning", Style::warning},
+                format(": repair {} shows its packages at /usr, and {}", layer.id, reason)});
 }
 
 }  // namespace underpin

@@ -27,4 +27,6 @@ Json layer_json(const Layer& layer);
 /// The `command` field of run, exec and fix.
 Json command_json(const Strings& command, const Ending& ending);
 
+void print_no_overlay(const Console& console, const Layer& layer, std::string_view reason);
+
 }  // namespace underpin

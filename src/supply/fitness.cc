@@ -2,13 +2,13 @@
 
 #include <set>
 
-#include "diagnose/importers.h"
 #include "knowledge/providers.h"
 #include "loader/script.h"
 #include "machine/conda.h"
 #include "machine/library_identity.h"
 #include "machine/mpi_abi.h"
 #include "packages/ranking.h"
+#include "supply/header_origin.h"
 #include "system/mapped_file.h"
 
 namespace underpin {
@@ -20,12 +20,6 @@ using Objection = std::optional<std::string>;
 /// it would hide what a wheel brings along and loads later.
 constexpr std::size_t most_libraries_in_a_whole_folder = 8;
 
-Architecture architecture_for(const Need& need) {
-  return need.importers.empty()
-             ? Architecture::native()
-             : ElfFile(need.importers.front()).architecture().value_or(Architecture::native());
-}
-
 /// glib.h is at home in glib-2.0, but lua.h is at home in a folder for each version.
 bool is_only_home_of(const fs::path& folder, const std::string& header) {
   Strings homes = list_folder(folder.parent_path());
@@ -35,13 +29,13 @@ bool is_only_home_of(const fs::path& folder, const std::string& header) {
   return homes == Strings{folder.filename()};
 }
 
-Objection header_objection(const Copy& copy, const Need& need) {
+Objection header_objection(const Copy& copy, const Need& need, const Environment& environment) {
   const bool is_in_side_folder = contains(system_include_folders(), copy.folder.parent_path());
   if (is_in_side_folder && !contains(need.name, '/') && provider_of(need).apt.empty() &&
       !is_only_home_of(copy.folder, need.name)) {
     return "is among another package's headers and may only share the name";
   }
-  return std::nullopt;
+  return objection_to_origin(copy, need, environment);
 }
 
 Objection link_library_objection(const ElfFile& file, const Need& need) {
@@ -55,15 +49,15 @@ Objection link_library_objection(const ElfFile& file, const Need& need) {
   return std::nullopt;
 }
 
-Objection library_file_objection(const Copy& copy, const Need& need) {
-  const ElfFile file(copy.path());
-  if (file.architecture() && file.architecture() != architecture_for(need)) {
+Objection library_file_objection(const Copy& copy, const Need& need, const Root& root) {
+  const ElfFile file(root.outside(copy.path()));
+  if (file.architecture() && file.architecture() != architecture_for(need, root)) {
     return format("is built for {}", file.architecture()->name());
   }
   if (const auto defect = file.defect_as_library()) {
     return std::string(defect_phrases.of(*defect));
   }
-  if (is_link_stub(copy.path(), file, Root())) {
+  if (is_link_stub(copy.path(), file, root)) {
     return "is a stub, which is for linking only";
   }
   if (is_another_abi(file.soname(), need.name)) {
@@ -85,8 +79,8 @@ bool is_brought_in_by(const Process& process, std::optional<ObjectId> object,
 }
 
 Objection load_objection(const Process& process, const Need& need) {
-  if (contains(missing_sonames(process), need.name)) {
-    return "would still not be found, because the program ignores LD_LIBRARY_PATH";
+  if (contains(missing_sonames(process), need.name) && !process.secure) {
+    return "would still not be found";
   }
   // A plug-in whose host is unknown may take any symbol from that host.
   const bool all_symbols_are_known = !process.objects.front().path.empty();
@@ -108,11 +102,13 @@ Objection load_objection(const Process& process, const Need& need) {
   return std::nullopt;
 }
 
-Objection library_objection(const Copy& copy, const Need& need, const Environment& environment) {
-  if (Objection objection = library_file_objection(copy, need)) {
+Objection library_objection(const Copy& copy, const Need& need, const Environment& environment,
+                            const Root& root) {
+  if (Objection objection = library_file_objection(copy, need, root)) {
     return objection;
   }
-  for (const Process& process : load_users_of(copy.path(), need, environment)) {
+  Loader loader(environment, root);
+  for (const Process& process : load_users_of(copy.path(), need, loader)) {
     if (Objection objection = load_objection(process, need)) {
       return objection;
     }
@@ -131,12 +127,12 @@ Objection script_objection(const Copy& copy) {
   return std::nullopt;
 }
 
-bool library_folder_is_harmless(const Copy& copy, const Need& need,
-                                const Environment& environment) {
-  Loader loader(environment);
-  const Architecture architecture = architecture_for(need);
+bool library_folder_is_harmless(const Copy& copy, const Need& need, const Environment& environment,
+                                const Root& root) {
+  Loader loader(environment, root);
+  const Architecture architecture = architecture_for(need, root);
   std::set<std::string> stems;
-  return std::ranges::none_of(list_folder(copy.folder), [&](const std::string& name) {
+  return std::ranges::none_of(root.list_folder(copy.folder), [&](const std::string& name) {
     if (library_stem(name).empty()) {
       return false;
     }
@@ -160,18 +156,19 @@ Strings headers_that_hide_nothing(const Copy& copy) {
 
 }  // namespace
 
-Objection objection_to(const Copy& copy, const Need& need, const Environment& environment) {
+Objection objection_to(const Copy& copy, const Need& need, const Environment& environment,
+                       const Root& root) {
   // Search paths have no way to quote these.
   if (copy.folder.native().find_first_of(":;$") != std::string::npos) {
     return "lies in a folder whose name cannot be put on a search path";
   }
   switch (need.kind) {
     case Need::Kind::library:
-      return library_objection(copy, need, environment);
+      return library_objection(copy, need, environment, root);
     case Need::Kind::link_library:
       return link_library_objection(ElfFile(copy.path()), need);
     case Need::Kind::header:
-      return header_objection(copy, need);
+      return header_objection(copy, need, environment);
     case Need::Kind::pkg_config:
     case Need::Kind::cmake_package:
     case Need::Kind::python_module:
@@ -186,9 +183,24 @@ Objection objection_to(const Copy& copy, const Need& need, const Environment& en
   return script_objection(copy);
 }
 
-std::vector<Process> load_users_of(const fs::path& library, const Need& need,
-                                   const Environment& environment) {
-  Loader loader(environment);
+Objection objection_to_using(const Copy& copy, const Need& need, Environment environment,
+                             const Root& root) {
+  // Only a preload comes before a copy that is found first, or leads to a file of another name.
+  if (need.replaces || (need.kind == Need::Kind::library && copy.file_name != need.name)) {
+    environment.append_path("LD_PRELOAD", copy.path());
+  }
+  environment.append_path(need.search_variable(), copy.folder);
+  return objection_to(copy, need, environment, root);
+}
+
+Architecture architecture_for(const Need& need, const Root& root) {
+  return need.importers.empty() ? Architecture::native()
+                                : ElfFile(root.outside(need.importers.front()))
+                                      .architecture()
+                                      .value_or(Architecture::native());
+}
+
+std::vector<Process> load_users_of(const fs::path& library, const Need& need, Loader& loader) {
   std::vector<Process> processes;
   for (const fs::path& file : need.importers.empty() ? Paths{library} : need.importers) {
     if (auto process = load_importer(loader, file, need.host)) {
@@ -198,7 +210,8 @@ std::vector<Process> load_users_of(const fs::path& library, const Need& need,
   return processes;
 }
 
-Strings entries_to_expose(const Copy& copy, const Need& need, const Environment& environment) {
+Strings entries_to_expose(const Copy& copy, const Need& need, const Environment& environment,
+                          const Root& root) {
   if (need.kind == Need::Kind::header) {
     return headers_that_hide_nothing(copy);
   }
@@ -209,8 +222,36 @@ Strings entries_to_expose(const Copy& copy, const Need& need, const Environment&
   // Programs go at the end of PATH and hide nothing, but conda's bin would add a Python.
   const bool is_harmless = need.kind == Need::Kind::program
                                ? !is_conda_prefix(copy.folder / "..")
-                               : library_folder_is_harmless(copy, need, environment);
+                               : library_folder_is_harmless(copy, need, environment, root);
   return is_harmless ? Strings() : Strings{copy.file_name};
+}
+
+std::optional<Process> load_importer(Loader& loader, const fs::path& importer,
+                                     const fs::path& host) {
+  try {
+    if (host.empty()) {
+      return loader.load(importer);
+    }
+    Process process = loader.start(host);
+    if (!process.glibc) {
+      return loader.load(importer);
+    }
+    loader.dlopen(process, importer);
+    return process;
+  } catch (const NotModelled&) {
+    return std::nullopt;
+  }
+}
+
+Strings missing_sonames(const Process& process) {
+  Strings names;
+  for (const Problem& problem : process.problems) {
+    if (const auto* missing = std::get_if<MissingLibrary>(&problem.what);
+        missing && problem.fatal) {
+      append_once(names, missing->name);
+    }
+  }
+  return names;
 }
 
 }  // namespace underpin

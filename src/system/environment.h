@@ -20,7 +20,8 @@ inline std::string_view list_separators(std::string_view variable) {
   return variable == "LD_LIBRARY_PATH" ? ":;" : ":";
 }
 
-/// Environment variables, and the limits to raise, as a value. underpin never changes its own.
+/// Environment variables, and the limits and mounts of a process, as a value. underpin never
+/// changes its own.
 class Environment {
  public:
   using Variables = std::map<std::string, std::string, std::less<>>;
@@ -49,6 +50,10 @@ class Environment {
   void raise_limit(Resource resource) { raised_limits_.push_back(resource); }
   const std::vector<Resource>& raised_limits() const { return raised_limits_; }
 
+  /// A program that is started with this environment sees the prefix at /usr too; see overlay.h.
+  void show_at_usr(fs::path prefix) { overlay_ = std::move(prefix); }
+  const fs::path& overlay() const { return overlay_; }
+
   /// The file that execvp would run for `name`.
   std::optional<fs::path> find_program(std::string_view name) const;
 
@@ -69,6 +74,7 @@ class Environment {
 
   Variables variables_;
   std::vector<Resource> raised_limits_;
+  fs::path overlay_;
 };
 
 }  // namespace underpin

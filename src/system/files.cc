@@ -213,4 +213,9 @@ std::optional<Access> access_to(const fs::path& path) {
   return Access{file.st_uid, file.st_mode & 07777U, file.st_uid == getuid(), may(R_OK), may(W_OK)};
 }
 
+bool has_entry(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
+}
+
 }  // namespace underpin

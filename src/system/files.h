@@ -90,4 +90,7 @@ struct Access {
 
 std::optional<Access> access_to(const fs::path& path);
 
+/// Whether anything has that name, even a symlink that leads nowhere.
+bool has_entry(const fs::path& path);
+
 }  // namespace underpin

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 
+#include "system/overlay.h"
 #include "system/resources.h"
 
 namespace underpin {
@@ -51,6 +52,10 @@ int Ending::status() const {
 
 int replace_process(const Invocation& invocation) {
   if (!invocation.folder.empty() && chdir(invocation.folder.c_str()) != 0) {
+    return errno;
+  }
+  if (const fs::path& prefix = invocation.environment.overlay();
+      !prefix.empty() && !enter_overlay(prefix)) {
     return errno;
   }
   std::ranges::for_each(invocation.environment.raised_limits(), raise_soft_limit);

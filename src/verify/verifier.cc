@@ -9,8 +9,7 @@ namespace {
 
 fs::path python_to_verify(const std::string& named, const Environment& environment) {
   if (named.empty()) {
-    const auto python3 = first_on_path("python3", environment);
-    return python3 ? *python3 : first_on_path("python", environment).value_or("");
+    return default_python(environment).value_or("");
   }
   const auto program = environment.find_program(named);
   if (!program) {

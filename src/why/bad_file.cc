@@ -48,8 +48,8 @@ Finding finding_for(const LoadContext& context, ObjectId user, const BrokenFile&
   finding.observe(context.needed_by(user));
   finding.observe(format("it was found through {}, and the loader looks no further",
                          context.rule_text(file.rule, file.rule_owner)));
-  for (const fs::path& copy : context.index.copies(broken.name, file.path)) {
-    if (context.loader.files().open(copy) != file.file && !context.objection(copy, broken.name)) {
+  for (const fs::path& copy : context.other_copies(user, broken.name)) {
+    if (context.loader.files().open(copy) != file.file && !context.objection(copy, user)) {
       finding.observe(
           format("{} is a sound copy, if it is of the same release", context.shown(copy)));
       break;

@@ -115,17 +115,14 @@ LibraryHosts::LibraryHosts(Loader& loader, const WhyQuestion& question)
 }
 
 const PythonHost& LibraryHosts::chosen_python() {
-  const std::string name = named_python_.empty() ? "python3" : named_python_;
-  std::unique_ptr<PythonHost>& host = pythons_[name];
+  std::unique_ptr<PythonHost>& host = pythons_[named_python_];
   if (!host) {
-    host = start_python(name, loader_);
+    host = start_python(named_python_, loader_);
   }
   return *host;
 }
 
-const PythonHost* LibraryHosts::any_python() {
-  return python_called(named_python_.empty() ? "python3" : named_python_);
-}
+const PythonHost* LibraryHosts::any_python() { return python_called(named_python_); }
 
 const PythonHost* LibraryHosts::python_called(const std::string& name) {
   const auto [entry, is_new] = pythons_.try_emplace(name);

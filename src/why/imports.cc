@@ -84,7 +84,7 @@ std::vector<TargetVerdict> examine_imports(Examiner& examiner, const Strings& mo
     throw Error(format("{} is linked statically, so its modules cannot be told",
                        python.installation.program));
   }
-  examiner.judge().index().include(python.installation.site_folders);
+  examiner.judge().copies().include(python.installation.site_folders);
   Importer importer(examiner.loader(), python.installation, python.process);
   std::vector<TargetVerdict> verdicts;
   verdicts.reserve(modules.size());

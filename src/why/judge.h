@@ -21,18 +21,20 @@ class ProcessJudge {
   };
 
   ProcessJudge(Loader& loader, FindingGroups& groups)
-      : loader_(loader), groups_(groups), index_(loader) {}
+      : loader_(loader),
+        groups_(groups),
+        supplier_(loader.environment(), loader.environment(), "", loader.root()) {}
 
   void judge_problems(const Process& process, const Brief& brief);
   void judge_hazards(const Process& process, const std::string& target);
 
-  CopyIndex& index() { return index_; }
-  LoadContext context(const Process& process) { return {process, loader_, index_}; }
+  CopySearch& copies() { return supplier_.copies(); }
+  LoadContext context(const Process& process) { return {process, loader_, supplier_}; }
 
  private:
   Loader& loader_;
   FindingGroups& groups_;
-  CopyIndex index_;
+  Supplier supplier_;
   HazardScanner hazards_;
 };
 

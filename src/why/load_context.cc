@@ -1,48 +1,9 @@
 #include "why/load_context.h"
 
 #include "base/escape.h"
-#include "knowledge/mpi.h"
-#include "machine/library_identity.h"
-#include "machine/mpi_abi.h"
+#include "supply/fitness.h"
 
 namespace underpin {
-namespace {
-
-using Objection = std::optional<std::string>;
-
-/// What the objects of the process ask of `name` and the copy does not have.
-Objection unmet_need(const Process& process, const ElfFile& copy, const std::string& name) {
-  for (const Object& user : process.objects) {
-    for (const SymbolVersion& version : user.file->versions().needed()) {
-      if (version.file == name && !version.weak && !copy.versions().defined().empty() &&
-          !copy.versions().defines(version)) {
-        return format("lacks version {}", version.name);
-      }
-    }
-    if (contains(user.file->needed(), name) && mpi_meanings(name).size() > 1) {
-      const std::string wanted = mpi_abi_wanted_by(*user.file).name;
-      if (const std::string own = mpi_abi_of(copy);
-          !own.empty() && !wanted.empty() && own != wanted) {
-        return format("has the {} ABI, not the {} ABI", own, wanted);
-      }
-    }
-  }
-  return std::nullopt;
-}
-
-/// What the copy asks of the objects of the process and they do not have.
-Objection own_unmet_need(const Process& process, const ElfFile& copy) {
-  for (const SymbolVersion& version : copy.versions().needed()) {
-    const std::optional<ObjectId> provider = process.find(version.file);
-    if (provider && !version.weak && !process.file(*provider).versions().defined().empty() &&
-        !process.file(*provider).versions().defines(version)) {
-      return format("would not load: it needs {} of {}", version.name, version.file);
-    }
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 std::string shown_path(const fs::path& path, const Root& root) {
   fs::path whole = root.tidy(root.absolute(path));
@@ -92,22 +53,33 @@ std::string LoadContext::needed_by(ObjectId id) const {
   return text;
 }
 
-Objection LoadContext::objection(const fs::path& copy, const std::string& name) const {
-  const ElfFile& file = *loader.files().open(copy);
-  if (file.architecture() && file.architecture() != process.glibc->architecture) {
-    return format("is built for {}", file.architecture()->name());
+Need LoadContext::need_of(ObjectId user, const std::string& name) const {
+  ObjectId importer = user;
+  for (auto above = process.objects[user].loaded_by;
+       above && contains(process.file(*above).needed(), process.objects[importer].name);
+       above = process.objects[*above].loaded_by) {
+    importer = *above;
   }
-  if (const std::optional<Defect> defect = file.defect_as_library()) {
-    return std::string(defect_phrases.of(*defect));
+  Need need{Need::Kind::library, name};
+  if (const std::string& path = process.objects[importer].path; !path.empty()) {
+    need.importers = {path};
+    need.host = importer == 0 ? "" : process.objects[0].path;
   }
-  if (is_link_stub(copy, file, root())) {
-    return "is for linking only";
-  }
-  if (is_another_abi(file.soname(), name)) {
-    return format("is really {}, which is another ABI", file.soname());
-  }
-  const Objection unmet = unmet_need(process, file, name);
-  return unmet ? unmet : own_unmet_need(process, file);
+  return need;
+}
+
+Paths LoadContext::other_copies(ObjectId user, const std::string& name) const {
+  Paths paths;
+  std::ranges::transform(supplier.copies().find(need_of(user, name)), std::back_inserter(paths),
+                         &Copy::path);
+  return paths;
+}
+
+std::optional<std::string> LoadContext::objection(const fs::path& copy, ObjectId user) const {
+  Need need = need_of(user, copy.filename());
+  need.replaces = true;
+  return objection_to_using({copy.parent_path(), copy.filename()}, need, loader.environment(),
+                            root());
 }
 
 Remedy LoadContext::preload(const fs::path& copy) const {

@@ -2,8 +2,9 @@
 
 #include <string>
 
+#include "loader/loader.h"
 #include "model/finding.h"
-#include "why/copy_index.h"
+#include "supply/supplier.h"
 
 namespace underpin {
 
@@ -14,7 +15,7 @@ std::string shown_path(const fs::path& path, const Root& root);
 struct LoadContext {
   const Process& process;
   Loader& loader;
-  CopyIndex& index;
+  Supplier& supplier;
 
   const Root& root() const { return loader.root(); }
   std::string shown(const fs::path& path) const { return shown_path(path, root()); }
@@ -29,9 +30,15 @@ struct LoadContext {
   /// "needed by lib/libb.so, which bin/app loads".
   std::string needed_by(ObjectId id) const;
 
-  /// Why `copy` could not serve this process as `name`, as the end of a sentence that starts with
-  /// its path. Nothing if it could.
-  std::optional<std::string> objection(const fs::path& copy, const std::string& name) const;
+  /// The library `name`, as `user` needs it. Its importer is the file that was started or opened.
+  Need need_of(ObjectId user, const std::string& name) const;
+
+  /// The files that are called like a library which `user` has got, nearest first.
+  Paths other_copies(ObjectId user, const std::string& name) const;
+
+  /// Why `copy` could not take that library's place, as the end of a sentence that starts with its
+  /// path. Nothing if it could.
+  std::optional<std::string> objection(const fs::path& copy, ObjectId user) const;
 
   /// How to make the process use a copy to which there is no objection.
   Remedy preload(const fs::path& copy) const;
@@ -44,5 +51,9 @@ Finding finding_for(const LoadContext& context, ObjectId user, const MissingInte
 Finding finding_for(const LoadContext& context, ObjectId user, const MissingVersion& missing);
 Finding finding_for(const LoadContext& context, ObjectId user, const UndefinedSymbol& symbol);
 Finding finding_for(const LoadContext& context, ObjectId user, const CpuTooOld& cpu);
+
+/// The same where more of the files that need the library are known than this process has.
+Finding explain_missing_library(const LoadContext& context, ObjectId user,
+                                const MissingLibrary& missing, Need need);
 
 }  // namespace underpin

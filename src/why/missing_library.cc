@@ -1,15 +1,9 @@
 // Why no file was found for a soname: where the loader looked, and what it did not look at.
 
 #include "base/escape.h"
-#include "diagnose/supply.h"
 #include "knowledge/libraries.h"
-#include "knowledge/mpi.h"
-#include "knowledge/providers.h"
 #include "loader/ld_conf.h"
 #include "loader/search.h"
-#include "machine/copies.h"
-#include "machine/library_identity.h"
-#include "machine/mpi_abi.h"
 #include "python/site.h"
 #include "why/hosts.h"
 #include "why/load_context.h"
@@ -18,10 +12,6 @@ namespace underpin {
 namespace {
 
 constexpr std::size_t most_folders_named = 40;
-constexpr std::size_t most_copies_named = 5;
-
-/// A folder with more is a whole installation, which on LD_LIBRARY_PATH would hide other libraries.
-constexpr std::size_t most_libraries_in_a_narrow_folder = 8;
 
 void name_other_users(Finding& finding, const LoadContext& context, ObjectId first) {
   Strings others;
@@ -111,6 +101,10 @@ std::optional<std::string> unheeded_search_path(const LoadContext& context, Obje
   return std::nullopt;
 }
 
+bool is_in_configured_folder(const Copy& copy, const Root& root) {
+  return contains(configured_folders(root), root.real_path(copy.folder));
+}
+
 /// The framework whose package has `folder`; null for any other folder.
 const Framework* framework_with(const fs::path& folder) {
   const std::optional<fs::path> site = site_folder_above(folder);
@@ -122,143 +116,51 @@ const Framework* framework_with(const fs::path& folder) {
   return nullptr;
 }
 
-void offer_copy(Finding& finding, const LoadContext& context, ObjectId user, const fs::path& copy) {
-  const fs::path folder = copy.parent_path();
+/// What makes the search find the copy without a variable.
+void advise_on_copy(Finding& finding, const LoadContext& context, ObjectId user, const Copy& copy) {
   const fs::path path = context.process.objects[user].path;
-  if (const Framework* framework = framework_with(folder);
-      framework != nullptr && framework != framework_with(path) &&
-      is_extension_module(path, context.process.file(user))) {
-    finding.remedies.push_back({format("import {} first, which loads it", framework->name)});
+  const bool has_lasting_cure = std::ranges::any_of(finding.remedies, &Remedy::is_advice);
+  const std::optional<fs::path> site = site_folder_above(copy.folder);
+  if (site && site->extension() == ".whl") {  // no variable can name a folder in an archive
+    std::erase_if(finding.remedies, std::not_fn(&Remedy::is_advice));
   }
-  std::set<std::string> stems;
-  for (const std::string& name : context.root().list_folder(folder)) {
-    stems.insert(library_stem(name));
-  }
-  stems.erase("");
-  const std::optional<fs::path> site = site_folder_above(folder);
-  const bool is_in_wheel = site && site->extension() == ".whl";
-  // Search paths have no way to quote these.
-  if (!context.process.secure && !is_in_wheel &&
-      folder.native().find_first_of(":;$") == std::string::npos) {
-    if (stems.size() <= most_libraries_in_a_narrow_folder) {
-      finding.remedies.push_back({format("put {} on the library path", context.shown(folder)),
-                                  shell_append("LD_LIBRARY_PATH", folder.native())});
-    } else if (context.loader.files().open(copy)->soname() == finding.subject &&
-               !contains(copy.native(), ' ')) {
-      finding.remedies.push_back(context.preload(copy));
+  for (Remedy& remedy : finding.remedies) {
+    if (const auto* use = std::get_if<UseCopy>(&remedy.action);
+        use != nullptr && remedy.command.empty()) {
+      remedy = context.preload(use->folder / copy.file_name);
     }
   }
-  if (!path.empty()) {
+  if (const Framework* framework = framework_with(copy.folder);
+      framework != nullptr && framework != framework_with(path) &&
+      is_extension_module(path, context.process.file(user))) {
+    finding.remedies.insert(finding.remedies.begin(),
+                            {format("import {} first, which loads it", framework->name)});
+  }
+  if (is_in_configured_folder(copy, context.root())) {
+    finding.remedies.insert(
+        finding.remedies.begin(),
+        {"bring the loader's cache up to date",
+         context.root().is_this_machine() ? "sudo ldconfig" : "ldconfig", true});
+  } else if (!path.empty() && !has_lasting_cure &&
+             !contains_text(copy.folder.native(), "/underpin/store/")) {
     // Packages are built in one place and installed in another.
     const fs::path origin = context.root().real_path(path).parent_path();
     const fs::path entry = site && site == site_folder_above(origin)
-                               ? "$ORIGIN" / folder.lexically_relative(origin)
-                               : folder;
+                               ? "$ORIGIN" / copy.folder.lexically_relative(origin)
+                               : copy.folder;
     finding.remedies.push_back({format("for good, link {} with {}", context.name_of(user),
                                        shell_quote("-Wl,-rpath," + entry.native()))});
-  }
-}
-
-void describe_misspellings(Finding& finding, const LoadContext& context, const fs::path& folder) {
-  const Environment& environment = context.loader.environment();
-  for (const Misspelling& slip : find_misspellings(environment, "LD_LIBRARY_PATH")) {
-    if (holds_folder({slip.folders.begin(), slip.folders.end()}, folder, context.root())) {
-      report_misspelling(finding, slip, environment);
-    }
-  }
-}
-
-/// Returns whether one of the copies would do.
-bool describe_copies(Finding& finding, const LoadContext& context, ObjectId user,
-                     const MissingLibrary& missing) {
-  Paths copies = context.index.copies(missing.name, context.process.objects[user].path);
-  std::erase_if(copies, [&](const fs::path& copy) {
-    return std::ranges::count(missing.passed_over, context.loader.files().open(copy),
-                              &Candidate::file) > 0 &&
-           context.loader.files().open(copy)->architecture();
-  });
-  std::ranges::stable_partition(
-      copies, [&](const fs::path& copy) { return !context.objection(copy, missing.name); });
-  copies.resize(std::min(copies.size(), most_copies_named));
-  bool is_cache_old = false;
-  for (const fs::path& copy : copies) {
-    const std::optional<std::string> objection = context.objection(copy, missing.name);
-    std::optional<std::string> reason =
-        objection ? objection : unheeded_search_path(context, user, copy.parent_path());
-    if (!reason && contains(configured_folders(context.root()),
-                            context.root().real_path(copy.parent_path()))) {
-      reason = "is in a folder of /etc/ld.so.conf, but not in ld.so.cache";
-      if (!std::exchange(is_cache_old, true)) {
-        finding.remedies.push_back({"bring the loader's cache up to date",
-                                    context.root().is_this_machine() ? "sudo ldconfig" : "ldconfig",
-                                    true});
-      }
-    }
-    finding.observe(format("{} {}", context.shown(copy),
-                           reason.value_or("is here, in a folder that is not searched")));
-    if (!objection && copy == copies.front()) {
-      offer_copy(finding, context, user, copy);
-      describe_misspellings(finding, context, copy.parent_path());
-    }
-  }
-  return !copies.empty() && !context.objection(copies.front(), missing.name);
-}
-
-void describe_other_versions(Finding& finding, const LoadContext& context, ObjectId user) {
-  const std::string& name = finding.subject;
-  const Paths others = context.index.other_versions(name, context.process.objects[user].path);
-  for (const fs::path& other : others) {
-    if (context.loader.files().open(other)->soname() == name && !context.objection(other, name)) {
-      finding.observe(
-          format("{} has this soname, but the loader goes by file names", context.shown(other)));
-      finding.remedies.push_back(
-          {"give it the link that ldconfig would",
-           shell_join({"ln", "-sf", "--", other.filename(), other.parent_path() / name})});
-      return;
-    }
-  }
-  const auto another = std::ranges::find_if(others, [&](const fs::path& other) {
-    return is_another_abi(context.loader.files().open(other)->soname(), name);
-  });
-  if (another != others.end()) {
-    finding.observe(format("{} is here, which is another ABI", context.shown(*another)));
-    finding.avoid.push_back(
-        format("do not link {} to {}: it may load, and then crash or miscompute", name,
-               another->filename()));
-  }
-}
-
-void describe_mpi(Finding& finding, const ElfFile& user) {
-  const std::vector<MpiLibrary> meanings = mpi_meanings(finding.subject);
-  const MpiAbi wanted = meanings.size() > 1 ? mpi_abi_wanted_by(user) : MpiAbi();
-  for (const MpiLibrary& meaning : meanings) {
-    if (meanings.size() == 1) {
-      finding.observe(format("{} is from {}", finding.subject, meaning.releases));
-    } else if (meaning.abi == wanted.name) {
-      finding.observe(
-          format("{}, so it wants the {} ABI: {}", wanted.reason, meaning.abi, meaning.releases));
-    }
-  }
-}
-
-void advise_installing(Finding& finding, const LoadContext& context) {
-  const Provider provider = provider_of({Need::Kind::library, finding.subject});
-  if (provider.is_advice_only()) {
-    finding.cause = provider.cause.value_or(finding.cause);
-    finding.remedies.push_back({provider.advice});
-  } else if (finding.subject.starts_with("libc.musl-")) {
-    finding.remedies.push_back({"it is built for musl, as on Alpine: use a build for glibc"});
-  } else if (finding.remedies.empty()) {
-    finding.remedies.push_back({format(
-        "install the {} package that has {}{}", context.process.glibc->architecture.name(),
-        finding.subject,
-        context.root().is_this_machine() ? "; `underpin fix` looks for one without root" : "")});
   }
 }
 
 }  // namespace
 
 Finding finding_for(const LoadContext& context, ObjectId user, const MissingLibrary& missing) {
+  return explain_missing_library(context, user, missing, context.need_of(user, missing.name));
+}
+
+Finding explain_missing_library(const LoadContext& context, ObjectId user,
+                                const MissingLibrary& missing, Need need) {
   const bool is_path = contains(missing.name, '/');
   Finding finding{Cause::missing_library, missing.name, Severity::error,
                   format("{} is needed {}", missing.name,
@@ -276,10 +178,16 @@ Finding finding_for(const LoadContext& context, ObjectId user, const MissingLibr
         {"put the file there, or give the library a soname and link against it again"});
     return finding;
   }
-  describe_mpi(finding, context.process.file(user));
-  if (!describe_copies(finding, context, user, missing)) {
-    describe_other_versions(finding, context, user);
-    advise_installing(finding, context);
+  need.ignores_variables = context.process.secure;
+  const Copies fitting = context.supplier.offer_library(finding, need, [&](const Copy& copy) {
+    std::optional<std::string> reason = unheeded_search_path(context, user, copy.folder);
+    if (!reason && is_in_configured_folder(copy, context.root())) {
+      reason = "is in a folder of /etc/ld.so.conf, but not in ld.so.cache";
+    }
+    return reason;
+  });
+  if (!fitting.empty()) {
+    advise_on_copy(finding, context, user, fitting.front());
   }
   return finding;
 }

@@ -62,14 +62,13 @@ void describe_winner(Finding& finding, const LoadContext& context, ObjectId user
 std::optional<fs::path> find_newer_copy(Finding& finding, const LoadContext& context, ObjectId user,
                                         const MissingVersion& missing) {
   std::size_t named = 0;
-  for (const fs::path& copy :
-       context.index.copies(missing.library, context.process.objects[user].path)) {
+  for (const fs::path& copy : context.other_copies(user, missing.library)) {
     const ElfFile& file = *context.loader.files().open(copy);
     if (&file == &context.process.file(*missing.provider) ||
         file.architecture() != context.process.glibc->architecture) {
       continue;
     }
-    const std::optional<std::string> objection = context.objection(copy, missing.library);
+    const std::optional<std::string> objection = context.objection(copy, user);
     if (!objection && file.versions().defines(missing.version)) {
       finding.observe(format("{} has {}, and is not the copy that the loader meets first",
                              context.shown(copy), missing.version));

@@ -125,10 +125,10 @@ bool explain_by_other_copy(Finding& finding, const LoadContext& context, ObjectI
         ++tried > most_providers_replaced) {
       continue;
     }
-    for (const fs::path& copy : context.index.copies(link.name, object.path)) {
+    for (const fs::path& copy : context.other_copies(user, link.name)) {
       const ElfFile& file = *context.loader.files().open(copy);
       if (&file == &context.process.file(*link.object) || !file.defines(symbol.name) ||
-          context.objection(copy, link.name)) {
+          context.objection(copy, user)) {
         continue;
       }
       finding.observe(format("the {} in use is {}", link.name, context.provenance(*link.object)));

@@ -37,6 +37,13 @@ stage() {
   echo "$2" >"$staging/$1"
 }
 
+# stage_script PATH TEXT: the same for a shell script.
+stage_script() {
+  stage "$1" "#!/bin/sh
+$2"
+  chmod +x "$staging/$1"
+}
+
 # [version=VERSION] make_deb NAME [DEPENDS]: publishes what is staged. Its maintainer script must never run.
 make_deb() {
   stage DEBIAN/control "Package: $1
@@ -47,7 +54,7 @@ Depends: ${2:-libc6}
 Description: test"
   stage DEBIAN/preinst "#!/bin/sh
 touch $scratch/script-ran"
-  chmod 755 "$staging/DEBIAN" "$staging/DEBIAN/preinst"
+  chmod 755 "$staging/DEBIAN" "$staging"/DEBIAN/p*inst
   dpkg-deb --root-owner-group --build "$staging" "$site/apt/$1.deb" >/dev/null
   rm -r "${staging:?}"/*
   (

@@ -33,6 +33,7 @@
 #include "report/snapshots.h"
 #include "snapshot/snapshot_file.h"
 #include "system/environment.h"
+#include "supply/alternatives.h"
 
 namespace underpin {
 namespace {
@@ -155,11 +156,12 @@ void fuzz_package_lists(std::string_view input) {
   read_apt_contents(
       ByteSource::of_text("input", input),
       [](std::string_view name) { return PackageBuild{std::string(name)}; }, index);
-  read_rpm_file_lists(ByteSource::of_text("input", input), {}, index);
-  read_rpm_packages(ByteSource::of_text("input", input),
-                    [](const Package& package) { require(!package.name.starts_with('-')); });
+  alternatives_in(input);
   earlier_releases({{"a.list", std::string(input)}, {"b.sources", std::string(input)}});
   CondaAnswer::parse(input);
+  // Last, because these refuse what is not XML.
+  read_rpm_file_lists(ByteSource::of_text("input", input), {}, index);
+  read_rpm_packages(ByteSource::of_text("input", input), [](const Package& package) { require(!package.name.starts_with('-')); });
 }
 
 void fuzz_repairs(std::string_view input) {

@@ -1,7 +1,6 @@
 #include "diagnose/checks/autotools.h"
 
 #include "base/pattern.h"
-#include "diagnose/supply.h"
 #include "machine/prober.h"
 #include "supply/install_command.h"
 
@@ -12,6 +11,7 @@ namespace {
 Strings tools_of_project() {
   constexpr auto tools_by_macro =
       std::to_array<std::pair<const char*, const char*>>({{"AM_GNU_GETTEXT_", "autopoint"},
+                                                          {"AC_INIT", "autoconf"},
                                                           {"AC_INIT", "aclocal"},
                                                           {"LT_INIT", "libtoolize"},
                                                           {"_PROG_LIBTOOL", "libtoolize"},
@@ -53,7 +53,8 @@ void check_autotools(Finding& finding, const Clue& clue, const Failure& failure)
   std::erase_if(needed, is_present);
   if (!needed.empty()) {
     finding.observe(format("that step needs {}, which PATH lacks", join(needed, ", ")));
-    add_ways_to_supply(finding, {Need::Kind::program, needed.front()}, failure);
+    failure.supplier().offer(finding, {Need::Kind::program, needed.front()});
+    add_other_autotools(finding, failure);
     return;
   }
   if (missing.empty()) {
@@ -63,6 +64,21 @@ void check_autotools(Finding& finding, const Clue& clue, const Failure& failure)
   if (auto install = install_known_package("autotools", failure.user_environment)) {
     install->summary = "install the autotools, and run the project's autogen script";
     finding.remedies = {{"use the project's release archive, which has the script"}, *install};
+  }
+}
+
+void add_other_autotools(Finding& finding, const Failure& failure) {
+  const Strings autotools = {"autoreconf", "autoconf",   "autoheader", "automake",
+                             "aclocal",    "libtoolize", "autopoint"};
+  for (Remedy& remedy : finding.remedies) {
+    auto* unpack = std::get_if<UnpackPackage>(&remedy.action);
+    for (const std::string& tool : unpack != nullptr && contains(autotools, unpack->need.name)
+                                       ? tools_of_project()
+                                       : Strings()) {
+      if (!failure.environment.find_program(tool)) {
+        unpack->companions.push_back({Need::Kind::program, tool});
+      }
+    }
   }
 }
 

@@ -2,9 +2,9 @@
 
 #include "diagnose/checks/checks.h"
 #include "diagnose/from_log.h"
-#include "diagnose/supply.h"
 #include "logs/log_file.h"
-#include "machine/copies.h"
+#include "machine/library_identity.h"
+#include "machine/places.h"
 
 namespace underpin {
 namespace {
@@ -45,7 +45,7 @@ std::optional<Finding> cause_in_cuda_entries(const Failure& failure) {
   if (cache["CMAKE_CUDA_COMPILER"].ends_with("-NOTFOUND")) {
     Finding finding{Cause::missing_tool, "nvcc", Severity::error, "CMake finds no nvcc"};
     finding.observe("its cache has CMAKE_CUDA_COMPILER-NOTFOUND");
-    add_ways_to_supply(finding, {Need::Kind::program, "nvcc"}, failure);
+    failure.supplier().offer(finding, {Need::Kind::program, "nvcc"});
     return finding;
   }
   const std::string entry = "CMAKE_CUDA_ARCHITECTURES";
@@ -102,16 +102,13 @@ std::optional<Finding> cause_in_configure_logs(const Failure& failure) {
   const Signatures signatures = logs.empty() ? Signatures() : built_in_signatures();
   for (const fs::path& log : logs) {
     const LogReading reading = read_logs_of_one_run({short_path(log)}, signatures);
-    const Ranking ranking = rank_clues(reading.clues);
+    const Ranking ranking = rank_clues(
+        reading.clues, [&](const Clue& clue) { return check_on_machine(clue, failure); });
     if (ranking.causes.empty() || ranking.causes.front().clue.standing != Clue::Standing::failure ||
-        ranking.causes.front().clue.signature->weight == Signature::Weight::guess) {
+        ranking.causes.front().clue.traits.weight == Clue::Weight::guess) {
       continue;
     }
-    const Ranking::Entry& root = ranking.causes.front();
-    Finding finding = finding_from_log(root);
-    check_on_machine(finding, root.clue, failure);
-    add_general_advice(finding, &root.clue);
-    return finding;
+    return finding_with_consequences(ranking.causes.front());
   }
   return std::nullopt;
 }

@@ -21,13 +21,14 @@
 #include "diagnose/checks/signature_repair.h"
 #include "diagnose/checks/string_abi.h"
 #include "diagnose/checks/tool_version.h"
+#include "diagnose/from_log.h"
 
 namespace underpin {
 namespace {
 
-using Check = void (*)(Finding&, const Clue&, const Failure&);
+using CauseCheck = void (*)(Finding&, const Clue&, const Failure&);
 
-constexpr auto checks_by_cause = std::to_array<std::pair<Cause, Check>>({
+constexpr auto checks_by_cause = std::to_array<std::pair<Cause, CauseCheck>>({
     {Cause::missing_library, check_missing_library},
     {Cause::broken_library, check_load_failure},
     {Cause::wrong_architecture, check_load_failure},
@@ -54,6 +55,7 @@ constexpr auto checks_by_cause = std::to_array<std::pair<Cause, Check>>({
     {Cause::missing_header, check_missing_header},
     {Cause::missing_link_library, check_missing_link_library},
     {Cause::missing_package, check_missing_package},
+    {Cause::dependency_version_mismatch, check_required_version},
     {Cause::missing_target, check_missing_target},
     {Cause::missing_source, check_missing_source},
     {Cause::indirect_link_library, check_indirect_library},
@@ -74,9 +76,10 @@ constexpr std::array causes_of_a_stray_package = {
 
 }  // namespace
 
-void check_on_machine(Finding& finding, const Clue& clue, const Failure& failure) {
+Finding check_on_machine(const Clue& clue, const Failure& failure) {
+  Finding finding = finding_from_log(clue);
   const auto* entry =
-      std::ranges::find(checks_by_cause, clue.cause, &std::pair<Cause, Check>::first);
+      std::ranges::find(checks_by_cause, clue.cause, &std::pair<Cause, CauseCheck>::first);
   try {
     if (entry != checks_by_cause.end()) {
       entry->second(finding, clue, failure);
@@ -89,6 +92,8 @@ void check_on_machine(Finding& finding, const Clue& clue, const Failure& failure
   } catch (const std::runtime_error& obstacle) {  // what the log shows still stands
     finding.observe(format("the check of this machine stopped: {}", obstacle.what()));
   }
+  add_general_advice(finding, clue);
+  return finding;
 }
 
 std::optional<Finding> find_unspoken_cause(const Failure& failure) {

@@ -7,9 +7,9 @@
 
 namespace underpin {
 
-/// A line of a log is a claim. This adds what the machine shows of it, and remedies that are exact
-/// for this machine. It may make the cause more specific.
-void check_on_machine(Finding& finding, const Clue& clue, const Failure& failure);
+/// A clue is a claim. Its finding has what the machine shows of it, which may be a more specific
+/// cause, and remedies that are exact for this machine.
+Finding check_on_machine(const Clue& clue, const Failure& failure);
 
 /// For a failure whose output names no cause: a death by a signal, or what configure and CMake
 /// wrote only to their own logs.

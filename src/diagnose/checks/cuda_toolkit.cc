@@ -3,6 +3,7 @@
 #include "base/version_range.h"
 #include "diagnose/checks/build_folder.h"
 #include "diagnose/checks/installed_tools.h"
+#include "machine/cuda_stack.h"
 #include "supply/install_command.h"
 
 namespace underpin {
@@ -14,16 +15,15 @@ constexpr std::size_t most_host_compilers_offered = 2;
 /// gcc on PATH.
 Adjust host_compiler_change(Exposure::Base base, const fs::path& compiler, const Clue& clue,
                             const Failure& failure) {
-  const Tools toolkits = find_tools("nvcc", failure.environment);
+  const ToolCopies toolkits = copies_of_tool("nvcc", failure);
   if (!toolkits.empty() && version_less(toolkits.front().version, "11.5")) {
     return {effects_of_using_gcc(base, compiler.parent_path(), compiler.filename(), failure)};
   }
   Adjust adjust{
       {{{"NVCC_APPEND_FLAGS", Exposure::Mode::add_word, base, compiler, {}, {}, "-ccbin="}}}};
   // The build may name another nvcc than the one on PATH, unless there is only one.
-  const bool is_only_toolkit = std::ranges::all_of(toolkits, [&](const InstalledTool& other) {
-    return other.version == toolkits.front().version;
-  });
+  const bool is_only_toolkit = std::ranges::all_of(
+      toolkits, [&](const Tool& other) { return other.version == toolkits.front().version; });
   if (failure.environment.find_program("nvcc") && is_only_toolkit) {
     const bool needs_intrinsics = clue.subject.ends_with("intrin.h");
     adjust.probe = {{"nvcc", "-c"},
@@ -35,13 +35,13 @@ Adjust host_compiler_change(Exposure::Base base, const fs::path& compiler, const
 }
 
 /// Offers GCCs whose major is at most `newest`: those that are here, and then conda-forge's.
-void offer_host_compilers(Finding& finding, const Tools& compilers, std::uint64_t newest,
+void offer_host_compilers(Finding& finding, const ToolCopies& compilers, std::uint64_t newest,
                           const Clue& clue, const Failure& failure) {
-  Tools accepted = tools_that(compilers, [&](const std::string& version) {
+  ToolCopies accepted = tools_that(compilers, [&](const std::string& version) {
     return parse_number(major_of(version)) <= newest;
   });
   accepted.resize(std::min(accepted.size(), most_host_compilers_offered));
-  for (const InstalledTool& compiler : accepted) {
+  for (const Tool& compiler : accepted) {
     finding.remedies.push_back(
         {format("give nvcc {}, which is GCC {}", compiler.path, compiler.version),
          "export NVCC_APPEND_FLAGS=" + shell_quote("-ccbin=" + compiler.path.native()), false,
@@ -85,7 +85,7 @@ void check_host_compiler(Finding& finding, const Clue& clue, const Failure& fail
     return;
   }
   const auto newest = newest_accepted_gcc(finding, clue, failure);
-  const Tools compilers = list_tools(finding, "g++", failure);
+  const ToolCopies compilers = list_tools(finding, "g++", failure);
   if (newest) {
     offer_host_compilers(finding, compilers, *newest, clue, failure);
   }
@@ -101,11 +101,11 @@ void check_toolkit_headers(Finding& finding, const Clue& clue, const Failure& fa
 }
 
 void check_cuda_toolkits(Finding& finding, const Clue& clue, const Failure& failure) {
-  const Tools toolkits = list_tools(finding, "nvcc", failure);
+  const ToolCopies toolkits = list_tools(finding, "nvcc", failure);
   if (const auto first = failure.environment.find_program("nvcc"); first && toolkits.size() > 1) {
     finding.observe(format("the first on PATH is {}", *first));
   }
-  const Tools wanted = tools_that(toolkits, [&](const std::string& version) {
+  const ToolCopies wanted = tools_that(toolkits, [&](const std::string& version) {
     return clue.cause == Cause::cuda_version_mismatch && version == clue.subject;
   });
   if (wanted.empty()) {

@@ -89,7 +89,7 @@ void check_gpu_driver(Finding& finding, const Clue& clue, const Failure& failure
   finding.observe("on this machine, " + fault->candidate);
   // Error 35 and "no device" also come from a driver that is missing or mismatched. A saved log may
   // be from a compute node, though, and a message that names a version is from a real driver.
-  const bool is_ambiguous = clue.signature->weight < Signature::Weight::decisive;
+  const bool is_ambiguous = clue.traits.weight < Clue::Weight::decisive;
   if (fault->cause != finding.cause && is_ambiguous && !failure.command.empty()) {
     finding.cause = fault->cause;
     finding.summary = "CUDA cannot start: " + fault->candidate;
@@ -100,7 +100,7 @@ void check_gpu_driver(Finding& finding, const Clue& clue, const Failure& failure
 }
 
 void check_unknown_cuda_error(Finding& finding, const Clue& clue, const Failure& failure) {
-  if (clue.signature->name != "cuda-unknown-error" && clue.signature->name != "no-gpu") {
+  if (clue.traits.name != "cuda-unknown-error" && clue.traits.name != "no-gpu") {
     return;
   }
   const std::vector<DriverTest> tests =

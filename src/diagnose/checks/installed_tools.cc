@@ -4,11 +4,22 @@
 
 namespace underpin {
 
-Tools list_tools(Finding& finding, const std::string& name, const Failure& failure) {
+ToolCopies copies_of_tool(const std::string& name, const Failure& failure) {
+  constexpr std::array well_known = {"autoconf", "automake", "bison", "clang", "cmake", "g++",
+                                     "gcc",      "gfortran", "meson", "ninja", "nvcc",  "swig"};
+  if (!contains(well_known, name)) {
+    return {};
+  }
+  ToolCopies tools = find_tools({name}, {failure.environment, time_to_answer, Prober::Cache::off});
+  std::erase_if(tools, [](const Tool& tool) { return tool.version.empty(); });
+  return tools;
+}
+
+ToolCopies list_tools(Finding& finding, const std::string& name, const Failure& failure) {
   constexpr std::size_t most_tools_named = 5;
-  Tools tools = find_tools(name, failure.environment);
+  ToolCopies tools = copies_of_tool(name, failure);
   Strings names;
-  for (const InstalledTool& tool : tools) {
+  for (const Tool& tool : tools) {
     names.push_back(format("{} ({})", tool.path, tool.version));
   }
   if (!names.empty()) {
@@ -17,9 +28,10 @@ Tools list_tools(Finding& finding, const std::string& name, const Failure& failu
   return tools;
 }
 
-Tools tools_that(Tools tools, const std::function<bool(const std::string& version)>& fits) {
-  std::erase_if(tools, [&](const InstalledTool& tool) { return !fits(tool.version); });
-  std::ranges::stable_sort(tools, [](const InstalledTool& one, const InstalledTool& other) {
+ToolCopies tools_that(ToolCopies tools,
+                      const std::function<bool(const std::string& version)>& fits) {
+  std::erase_if(tools, [&](const Tool& tool) { return !fits(tool.version); });
+  std::ranges::stable_sort(tools, [](const Tool& one, const Tool& other) {
     return version_less(other.version, one.version);
   });
   return tools;

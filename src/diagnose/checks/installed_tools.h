@@ -1,18 +1,21 @@
 #pragma once
 
 #include "diagnose/failure.h"
-#include "machine/toolchain.h"
+#include "machine/tools.h"
 #include "model/finding.h"
 
 namespace underpin {
 
-using Tools = std::vector<InstalledTool>;
+/// The copies of a well-known build tool that tell their version. For any other name there are
+/// none, so that no log can choose what is run.
+ToolCopies copies_of_tool(const std::string& name, const Failure& failure);
 
-/// The copies of a tool on this machine, which it also names in `finding`.
-Tools list_tools(Finding& finding, const std::string& name, const Failure& failure);
+/// The same, which it also names in `finding`.
+ToolCopies list_tools(Finding& finding, const std::string& name, const Failure& failure);
 
 /// Those whose version fits, newest first.
-Tools tools_that(Tools tools, const std::function<bool(const std::string& version)>& fits);
+ToolCopies tools_that(ToolCopies tools,
+                      const std::function<bool(const std::string& version)>& fits);
 
 /// Puts a GCC first on PATH under all its usual names. `folder` has it, as `g++` spelt in
 /// `file_name`.

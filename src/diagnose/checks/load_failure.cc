@@ -3,7 +3,6 @@
 #include "diagnose/checks/python_command.h"
 #include "diagnose/checks/replacement.h"
 #include "diagnose/checks/string_abi.h"
-#include "diagnose/supply.h"
 #include "knowledge/libraries.h"
 #include "why/why.h"
 
@@ -74,10 +73,9 @@ void check_undefined_symbol(Finding& finding, const Clue& clue, const Failure& f
 void check_indirect_library(Finding& finding, const Clue& clue, const Failure& failure) {
   // The linker looks for a library's own dependencies where the loader does.
   if (!clue.actor().empty()) {
-    add_ways_to_supply(finding,
-                       {Need::Kind::library, clue.subject,
-                        is_file(clue.actor()) ? Paths{real_path(clue.actor())} : Paths()},
-                       failure);
+    failure.supplier().offer(finding,
+                             {Need::Kind::library, clue.subject,
+                              is_file(clue.actor()) ? Paths{real_path(clue.actor())} : Paths()});
   }
 }
 

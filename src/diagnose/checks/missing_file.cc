@@ -5,10 +5,10 @@
 #include "diagnose/checks/missing_mpi.h"
 #include "diagnose/checks/python_command.h"
 #include "diagnose/checks/tool_version.h"
-#include "diagnose/supply.h"
 #include "elf/elf_file.h"
 #include "knowledge/providers.h"
-#include "machine/copies.h"
+#include "machine/places.h"
+#include "supply/header_origin.h"
 
 namespace underpin {
 namespace {
@@ -24,6 +24,41 @@ Paths named_include_folders(const Clue& clue) {
   return folders;
 }
 
+Strings linked_libraries(const Clue& clue, const Failure& failure) {
+  static const Pattern option(R"((?:^|\s)-l(\w[\w+.-]*))");
+  const Strings lines = clue.lines_before();
+  Strings names = option.find_all(join(failure.words(), " "));
+  for (const std::string& line : lines) {
+    if (!clue.actor().empty() && contains_text(line, clue.actor())) {
+      std::ranges::copy(option.find_all(line), std::back_inserter(names));
+    }
+  }
+  return names;
+}
+
+/// A repair has taken the header from a tree that lacks the library. One from elsewhere would not
+/// be the library that the header describes.
+bool blame_header_without_library(Finding& finding, const Failure& failure) {
+  const Paths users_own = failure.user_environment.path_list("C_INCLUDE_PATH");
+  for (const fs::path& folder : failure.environment.path_list("C_INCLUDE_PATH")) {
+    for (const std::string& header :
+         contains(users_own, folder) ? Strings() : list_folder(folder)) {
+      const fs::path file = real_path(folder / header);
+      if (is_header_of(header, finding.subject) &&
+          !is_within(file, real_path(failure.user_environment.cache_folder())) &&
+          !is_within(file, "/usr/include")) {
+        finding.observe(format("a repair gives the compiler {}, and the library is not beside that",
+                               short_path(file)));
+        finding.remedies.push_back(
+            {"build the library that belongs to that header, or undo that repair and install the "
+             "library's development package"});
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 /// A library without its development package has only its numbered name. With several numbers,
 /// which one the headers belong to cannot be told.
 void offer_development_link(Finding& finding, const Failure& failure) {
@@ -34,8 +69,7 @@ void offer_development_link(Finding& finding, const Failure& failure) {
     return;
   }
   const std::string name = format("lib{}.so", finding.subject);
-  std::vector<Copy> copies =
-      find_other_versions(name, likely_folders(Need::Kind::library, failure.user_environment));
+  Copies copies = failure.supplier().copies().other_versions({Need::Kind::library, name});
   std::erase_if(copies, [](const Copy& copy) {
     return ElfFile(copy.path()).architecture() != Architecture::native();
   });
@@ -47,8 +81,8 @@ void offer_development_link(Finding& finding, const Failure& failure) {
   const Copy& copy = copies.front();
   finding.observe(format("{} is here, without the link {} that the linker looks for",
                          short_path(copy.path()), name));
-  finding.remedies.insert(
-      package, use_copy_as(copy, name, {Need::Kind::link_library, finding.subject}, failure));
+  finding.remedies.insert(package, failure.supplier().use_copy_as(
+                                       copy, name, {Need::Kind::link_library, finding.subject}));
 }
 
 }  // namespace
@@ -63,13 +97,14 @@ void check_missing_header(Finding& finding, const Clue& clue, const Failure& fai
   if (header == "Python.h" && offer_python_headers(finding, clue, failure)) {
     return;
   }
-  supply_unless_present(
+  failure.supplier().offer_unless_present(
       finding,
-      {.kind = Need::Kind::header, .name = header, .include_folders = named_include_folders(clue)},
-      system_include_folders(),
+      {.kind = Need::Kind::header,
+       .name = header,
+       .include_folders = named_include_folders(clue),
+       .linked_libraries = linked_libraries(clue, failure)},
       "this compiler does not look there: check for conda's or a cross compiler, -nostdinc or "
-      "--sysroot, and install the package for that compiler",
-      failure);
+      "--sysroot, and install the package for that compiler");
   offer_compiler_with_header(finding, clue, failure);
   if (header == "mpi.h") {
     offer_mpi_for_building(finding, failure);
@@ -81,10 +116,12 @@ void check_missing_link_library(Finding& finding, const Clue& clue, const Failur
   if (file_name.found_in(clue.subject)) {
     return;
   }
-  supply_unless_present(
+  if (blame_header_without_library(finding, failure)) {
+    return;
+  }
+  failure.supplier().offer_unless_present(
       finding, {Need::Kind::link_library, finding.subject},
-      {fs::path("/usr/lib") / host_triplet, "/usr/lib64", "/usr/lib", "/usr/local/lib"},
-      "this link cannot use it: check for -static, -m32, and conda's or a cross compiler", failure);
+      "this link cannot use it: check for -static, -m32, and conda's or a cross compiler");
   offer_development_link(finding, failure);
 }
 

@@ -2,13 +2,14 @@
 
 #include "cmake/project.h"
 #include "diagnose/checks/build_folder.h"
-#include "diagnose/supply.h"
 #include "machine/conda.h"
-#include "machine/copies.h"
+#include "machine/places.h"
 #include "machine/python.h"
+#include "python/choice.h"
 #include "python/installation.h"
 #include "python/installed.h"
 #include "python/module_finder.h"
+#include "supply/variable_mistakes.h"
 #include "why/why.h"
 
 namespace underpin {
@@ -21,26 +22,6 @@ bool is_condas(const fs::path& python) {
   return is_conda_prefix(python.parent_path().parent_path());
 }
 
-/// Goes by the files alone, because a log may name any program as its Python.
-bool has_module(const fs::path& python, const std::string& module, const Environment& environment) {
-  const Root root;
-  try {
-    const auto installation = PythonInstallation::find(python, environment, root);
-    ModuleFinder finder(root, installation.abi, Architecture::native());
-    Paths folders = installation.search_path;
-    for (const std::string_view part : split(module, ".")) {
-      const std::optional<ModuleFile> found = finder.find(std::string(part), folders);
-      if (!found) {
-        return false;
-      }
-      folders = found->folders;
-    }
-    return true;
-  } catch (const Error&) {  // a wrapper script, or Python 2
-    return false;
-  }
-}
-
 bool is_build(const Failure& failure) {
   return !failure.fact("python").empty() ||
          std::ranges::any_of(failure.words(), [](const std::string& word) {
@@ -50,10 +31,7 @@ bool is_build(const Failure& failure) {
 
 /// The command names a Python, and no build tool reports the failure as one of its steps.
 bool runs_python_itself(const Failure& failure) {
-  return failure.log.follow_on_errors == 0 &&
-         std::ranges::any_of(failure.words(), [](const std::string& word) {
-           return fs::path(word).filename().native().starts_with("python");
-         });
+  return failure.log.follow_on_errors == 0 && std::ranges::any_of(failure.words(), is_python_name);
 }
 
 /// Empty if there is none. CMake names its Python only when it first finds it.
@@ -83,16 +61,15 @@ fs::path python_in_use(const Clue& clue, const Failure& failure) {
     return python_of(words, failure.environment).executable;
   }
   const Strings prefixes = frame.find_all(clue.context);
-  return prefixes.empty() ? failure.environment.find_program("python3").value_or("")
+  return prefixes.empty() ? choose_python({}, failure.environment).value_or("")
                           : fs::path(prefixes.back()) / "bin/python3";
 }
 
-Paths other_pythons(const fs::path& used, const Environment& environment) {
-  Paths folders = environment.path_list("PATH");
-  std::ranges::copy(likely_folders(Need::Kind::program, environment), std::back_inserter(folders));
+Paths other_pythons(const fs::path& used, const Failure& failure) {
   Paths pythons;
   Paths seen = {real_path(used.parent_path())};
-  for (const Copy& copy : find_copies({Need::Kind::program, "python3"}, folders)) {
+  for (const Copy& copy : failure.supplier().copies().find({Need::Kind::program, "python3"},
+                                                           failure.environment.path_list("PATH"))) {
     if (!contains(seen, real_path(copy.folder)) && pythons.size() < most_pythons_read) {
       seen.push_back(real_path(copy.folder));
       pythons.push_back(copy.path());
@@ -173,7 +150,7 @@ bool offer_build_without_isolation(Finding& finding, const Clue& clue) {
 }
 
 bool offer_misspelt_path(Finding& finding, const fs::path& python, const Failure& failure) {
-  const Environment variables = variables_in_sight(failure);
+  const Environment variables = failure.supplier().user_variables();
   for (const Misspelling& slip : find_misspellings(variables, "PYTHONPATH")) {
     for (const fs::path& folder : slip.folders) {
       Environment corrected = failure.environment;
@@ -194,8 +171,8 @@ bool offer_misspelt_path(Finding& finding, const fs::path& python, const Failure
 /// Python says "no module" of one that is there, and is built for another Python.
 bool adopt_abi_verdict(Finding& finding, const fs::path& python, const Failure& failure) {
   try {
-    const WhyAnswer answer =
-        ask_why({.imports = {finding.subject}, .python = python}, variables_in_sight(failure));
+    const WhyAnswer answer = ask_why({.imports = {finding.subject}, .python = python},
+                                     failure.supplier().user_variables());
     const auto verdict =
         std::ranges::find(answer.findings, Cause::python_version_mismatch, &Finding::cause);
     if (verdict == answer.findings.end()) {
@@ -212,6 +189,17 @@ bool adopt_abi_verdict(Finding& finding, const fs::path& python, const Failure& 
     return true;
   } catch (const Error&) {  // a wrapper script, or Python 2
     return false;
+  }
+}
+
+/// Only the distribution's own Python sees the distribution's modules.
+void offer_distribution_module(Finding& finding, const fs::path& python, const Remedy& install,
+                               const Failure& failure) {
+  const Need need{Need::Kind::python_module, finding.subject};
+  const bool is_projects_own = !find_copies(need, project_folders()).empty();
+  if (is_distribution_python(python) && !is_projects_own && !failure.command.empty()) {
+    finding.remedies = {failure.supplier().package_remedy({need}),
+                        {"or " + install.summary + ", in a virtual environment"}};
   }
 }
 
@@ -242,7 +230,7 @@ void check_missing_module(Finding& finding, const Clue& clue, const Failure& fai
     finding.remedies.push_back(install);
     return;
   }
-  Paths having = other_pythons(used, failure.environment);
+  Paths having = other_pythons(used, failure);
   std::erase_if(having, [&](const fs::path& other) {
     return !has_module(other, clue.subject, failure.environment);
   });
@@ -251,6 +239,7 @@ void check_missing_module(Finding& finding, const Clue& clue, const Failure& fai
     finding.observe(format("{} has it", other));
   }
   if (having.empty()) {
+    offer_distribution_module(finding, used, install, failure);
     return;
   }
   const Paths path = failure.environment.path_list("PATH");
@@ -267,6 +256,30 @@ void check_missing_module(Finding& finding, const Clue& clue, const Failure& fai
   }
   finding.remedies.push_back(leaving_conda(used, having.front(), failure));
   finding.remedies.push_back({"or " + install.summary});
+}
+
+bool has_module(const fs::path& python, const std::string& module, const Environment& environment) {
+  const Root root;
+  try {
+    const auto installation = PythonInstallation::find(python, environment, root);
+    ModuleFinder finder(root, installation.abi, Architecture::native());
+    Paths folders = installation.search_path;
+    for (const std::string_view part : split(module, ".")) {
+      const std::optional<ModuleFile> found = finder.find(std::string(part), folders);
+      if (!found) {
+        return false;
+      }
+      folders = found->folders;
+    }
+    return true;
+  } catch (const Error&) {  // a wrapper script, or Python 2
+    return false;
+  }
+}
+
+fs::path python_of_build(const Failure& failure) {
+  const fs::path chosen = python_of_cmake(failure);
+  return chosen.empty() ? choose_python(failure.words(), failure.environment).value_or("") : chosen;
 }
 
 }  // namespace underpin

@@ -4,7 +4,8 @@
 #include "diagnose/checks/build_folder.h"
 #include "diagnose/checks/installed_tools.h"
 #include "machine/conda.h"
-#include "machine/copies.h"
+#include "machine/package_manager.h"
+#include "machine/places.h"
 #include "system/process.h"
 
 namespace underpin {
@@ -82,9 +83,7 @@ void offer_mpi_for_building(Finding& finding, const Failure& failure) {
     }
     folders = {wrapper->parent_path()};
   } else {
-    for (const Copy& copy :
-         find_copies({Need::Kind::program, "mpicc"},
-                     likely_folders(Need::Kind::program, failure.user_environment))) {
+    for (const Copy& copy : failure.supplier().copies().find({Need::Kind::program, "mpicc"})) {
       append_once(folders, real_path(copy.folder));
     }
   }
@@ -101,6 +100,14 @@ void offer_mpi_for_building(Finding& finding, const Failure& failure) {
     }
   } else if (folders.empty() && !environment.find_program("mpiexec") &&
              !environment.find_program("srun")) {
+    finding.observe("no MPI is on this machine");
+    finding.remedies.insert(
+        finding.remedies.begin(),
+        failure.supplier().package_remedy({.need = {Need::Kind::program, "mpicc"},
+                                           .companions = {{Need::Kind::header, "mpi.h"}}}));
+    if (!find_conda_tool(environment)) {
+      return;
+    }
     Effects effects = effects_of_using_mpi(Exposure::Base::packages, "bin", true, failure);
     if (lacks_header) {
       expose_mpi_files(effects, Exposure::Base::packages, "include",

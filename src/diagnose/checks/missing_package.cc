@@ -2,12 +2,13 @@
 
 #include "cmake/project.h"
 #include "diagnose/checks/build_folder.h"
+#include "diagnose/checks/missing_module.h"
 #include "diagnose/checks/missing_mpi.h"
 #include "diagnose/checks/python_packages.h"
-#include "diagnose/supply.h"
 #include "knowledge/providers.h"
 #include "machine/conda.h"
-#include "machine/copies.h"
+#include "machine/places.h"
+#include "python/choice.h"
 #include "supply/install_command.h"
 
 namespace underpin {
@@ -50,13 +51,16 @@ std::optional<Need> need_of_failed_search(const Clue& clue, const Failure& failu
 /// What a configure script looked for in vain just before it gave up.
 std::optional<Need> need_of_last_probe(const Clue& clue) {
   static const Pattern probe(
-      R"(checking for (?:\w+ in -l(?P<library>[\w+.-]+)|(?P<header>[\w/.+-]+\.h)|(?P<program>[\w.+-]+-config))\.\.\. no\n(?:checking for \S+ )?$)");
+      R"(checking for (?:\w+ in -l(?P<library>[\w+.-]+)|(?P<header>[\w/.+-]+\.h)|(?P<program>[\w.+-]+-config)|(?P<module>[\w.+-]+) [<>=]+ [\d.]+)\.\.\. no\n(?:checking for \S+ )?$)");
   auto groups = probe.match(clue.context);
   if (!groups) {
     return std::nullopt;
   }
   if (const std::string& library = (*groups)["library"]; !library.empty()) {
     return Need{Need::Kind::link_library, library};
+  }
+  if (const std::string& module = (*groups)["module"]; !module.empty()) {
+    return Need{Need::Kind::pkg_config, module};
   }
   const std::string& header = (*groups)["header"];
   return header.empty() ? Need{Need::Kind::program, (*groups)["program"]}
@@ -83,6 +87,62 @@ std::optional<Need> need_behind(const Clue& clue, const Failure& failure) {
   return known ? known : need_of_last_probe(clue);
 }
 
+/// The files by which a build would find a library that a message only names.
+Needs files_of_package(const std::string& subject) {
+  const std::string name = lower_case(subject);
+  const std::string bare = name.substr(name.starts_with("lib") && name.size() > 3 ? 3 : 0);
+  return {{Need::Kind::link_library, bare},
+          {Need::Kind::pkg_config, bare},
+          {Need::Kind::pkg_config, "lib" + bare},
+          {Need::Kind::pkg_config, subject},
+          {Need::Kind::cmake_package, subject}};
+}
+
+std::optional<Copy> first_present(const Needs& meanings, const Failure& failure) {
+  for (const Need& need : meanings) {
+    if (const Copies copies = find_copies(need, searched_folders(need.kind, failure.environment));
+        !copies.empty()) {
+      return copies.front();
+    }
+  }
+  return std::nullopt;
+}
+
+Remedy package_with_any_of(const Needs& meanings, const Failure& failure) {
+  return failure.supplier().package_remedy(
+      {meanings.front(), {meanings.begin() + 1, meanings.end()}});
+}
+
+/// CMake's FindPython lists the components that it lacks. The distribution has them for its own
+/// Python alone.
+bool offer_parts_of_python(Finding& finding, const Clue& clue, const Failure& failure) {
+  const fs::path python = matches_any({"Python", "Python3", "PythonLibs"}, clue.subject)
+                              ? python_of_build(failure)
+                              : "";
+  if (!is_distribution_python(python)) {
+    return false;
+  }
+  const fs::path headers = "/usr/include" / real_path(python).filename();
+  Needs needs;
+  if (!is_file(headers / "Python.h") &&
+      find_copies({Need::Kind::header, "Python.h"},
+                  searched_folders(Need::Kind::header, failure.environment))
+          .empty()) {
+    needs.push_back({.kind = Need::Kind::header, .name = "Python.h", .include_folders = {headers}});
+  }
+  if (contains_text(clue.line.text, "NumPy") && !has_module(python, "numpy", failure.environment)) {
+    needs.push_back({Need::Kind::python_module, "numpy"});
+  }
+  for (const Need& need : needs) {
+    finding.observe(format("{} lacks {}", python, need.name));
+  }
+  if (!needs.empty()) {
+    finding.remedies.push_back(
+        failure.supplier().package_remedy({needs.front(), {}, {needs.begin() + 1, needs.end()}}));
+  }
+  return !needs.empty();
+}
+
 /// CMake's find_* calls do not read the compiler's variables, so a copy goes by its prefix.
 void offer_copies_by_prefix(Finding& finding) {
   for (Remedy& remedy : finding.remedies) {
@@ -104,7 +164,7 @@ void offer_copies_by_prefix(Finding& finding) {
 }  // namespace
 
 void check_missing_package(Finding& finding, const Clue& clue, const Failure& failure) {
-  if (clue.subject.empty() || contains(clue.subject, '/') || clue.signature->name == "no-release" ||
+  if (clue.subject.empty() || contains(clue.subject, '/') || clue.traits.name == "no-release" ||
       blame_cpu_only_torch(finding, clue)) {
     return;
   }
@@ -118,25 +178,19 @@ void check_missing_package(Finding& finding, const Clue& clue, const Failure& fa
     }
     return;
   }
-  const std::optional<Need> need = need_behind(clue, failure);
-  const std::vector<Copy> installed =
-      need ? find_copies(*need, likely_folders(need->kind, {})) : std::vector<Copy>();
-  const auto is_searched = [](const Copy& copy) {
-    return is_within(copy.folder, "/usr/lib") || is_within(copy.folder, "/usr/share") ||
-           copy.folder == "/usr/include";
-  };
-  if (const auto copy = std::ranges::find_if(installed, is_searched); copy != installed.end()) {
-    finding.observe(format("{} is here, in a folder that is normally searched", copy->path()));
+  if (offer_parts_of_python(finding, clue, failure)) {
     return;
   }
-  if (const auto program = need && need->kind == Need::Kind::program
-                               ? failure.environment.find_program(need->name)
-                               : std::nullopt) {
-    finding.observe(format("{} is on PATH", *program));
+  const std::optional<Need> need = need_behind(clue, failure);
+  const Needs meanings = need ? Needs{*need} : files_of_package(clue.subject);
+  if (const std::optional<Copy> present = first_present(meanings, failure)) {
+    finding.observe(format("{} is here, in a folder that is normally searched", present->path()));
     return;
   }
   if (need) {
-    add_ways_to_supply(finding, *need, failure);
+    failure.supplier().offer(finding, *need);
+  } else if (!failure.command.empty()) {
+    finding.remedies.push_back(package_with_any_of(meanings, failure));
   }
   if (need && (need->kind == Need::Kind::header || need->kind == Need::Kind::link_library) &&
       build_folder_of(failure)) {
@@ -145,6 +199,26 @@ void check_missing_package(Finding& finding, const Clue& clue, const Failure& fa
   if (const auto install = install_known_package(clue.subject, failure.user_environment);
       install && std::ranges::none_of(finding.remedies, &Remedy::needs_root)) {
     finding.remedies.push_back(*install);
+  }
+}
+
+void check_required_version(Finding& finding, const Clue& clue, const Failure& failure) {
+  if (clue.traits.name != "version-required" || failure.command.empty() || clue.subject.empty()) {
+    return;
+  }
+  const std::optional<Need> need = need_of_last_probe(clue);
+  const Needs meanings = need ? Needs{*need} : files_of_package(clue.subject);
+  if (first_present(meanings, failure)) {
+    return;
+  }
+  if (need) {
+    finding.cause = Cause::missing_package;
+    finding.summary = format("the configure step does not find {}", clue.subject);
+    failure.supplier().offer(finding, *need);
+  } else {
+    finding.summary =
+        format("the configure step finds no {} of the version that it needs", clue.subject);
+    finding.remedies.push_back(package_with_any_of(meanings, failure));
   }
 }
 

@@ -8,4 +8,7 @@ namespace underpin {
 /// Looks for the package's CMake or pkg-config file, and otherwise for a package to install.
 void check_missing_package(Finding& finding, const Clue& clue, const Failure& failure);
 
+/// "X 1.2 or higher is required" is also what a configure script says when there is no X at all.
+void check_required_version(Finding& finding, const Clue& clue, const Failure& failure);
+
 }  // namespace underpin

@@ -1,9 +1,9 @@
 #include "diagnose/checks/missing_tool.h"
 
 #include "base/platform.h"
+#include "diagnose/checks/autotools.h"
 #include "diagnose/checks/missing_mpi.h"
 #include "diagnose/checks/mpi_launcher.h"
-#include "diagnose/supply.h"
 #include "knowledge/providers.h"
 #include "machine/conda.h"
 #include "machine/prober.h"
@@ -75,11 +75,11 @@ void check_missing_tool(Finding& finding, const Clue& clue, const Failure& failu
   if (!similar.empty()) {
     finding.observe(format("similar names on PATH: {}", join_first(similar, 4)));
   }
-  supply_unless_present(
-      finding, need, {},
+  failure.supplier().offer_unless_present(
+      finding, need,
       "check whether the command changes PATH, or runs in a container or on another machine, and "
-      "whether the program's own interpreter exists",
-      failure);
+      "whether the program's own interpreter exists");
+  add_other_autotools(finding, failure);
   name_compiler_variables(finding, failure);
   if (is_mpi_wrapper(need.name)) {
     offer_mpi_for_building(finding, failure);

@@ -3,8 +3,8 @@
 #include "diagnose/checks/missing_library.h"
 #include "knowledge/mpi.h"
 #include "loader/loader.h"
-#include "machine/copies.h"
 #include "machine/mpi_abi.h"
+#include "machine/places.h"
 
 namespace underpin {
 namespace {

@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "diagnose/checks/load_failure.h"
 #include "machine/python.h"
+#include "python/choice.h"
 #include "python/source.h"
 #include "why/why.h"
 
@@ -35,10 +36,8 @@ std::string release_of_python(const Python& python) {
 }  // namespace
 
 Findings judge_imports_of_command(const Failure& failure) {
-  static const Pattern python_name(R"((?:^|/)python[\d.]*$)");
   const Strings& command = failure.command;
-  const auto python = std::ranges::find_if(
-      command, [](const std::string& word) { return python_name.found_in(word); });
+  const auto python = std::ranges::find_if(command, is_python_name);
   if (python == command.end()) {
     return {};
   }

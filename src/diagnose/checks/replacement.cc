@@ -5,6 +5,7 @@
 #include "base/pattern.h"
 #include "diagnose/importers.h"
 #include "knowledge/providers.h"
+#include "machine/library_identity.h"
 #include "machine/python.h"
 #include "supply/fitness.h"
 
@@ -33,20 +34,15 @@ Need need_of_actor(const Clue& clue, const Failure& failure) {
   return need;
 }
 
-Environment with_preload(Environment environment, const fs::path& library) {
-  environment.append_path("LD_PRELOAD", library);
-  return environment;
-}
-
 /// Offers the first copy of `need` that `has_it`, and with which the importers load.
-bool offer_copy(Finding& finding, const Need& need, const Paths& folders,
+bool offer_copy(Finding& finding, const Need& need,
                 const std::function<bool(const ElfFile&)>& has_it, const Failure& failure) {
   std::size_t judged = 0;
-  for (const Copy& copy : find_copies(need, folders)) {
+  for (const Copy& copy : failure.supplier().copies().find(need)) {
     if (!has_it(ElfFile(copy.path())) || ++judged > most_replacements_judged) {
       continue;
     }
-    if (!objection_to(copy, need, with_preload(failure.environment, copy.path()))) {
+    if (!objection_to_using(copy, need, failure.environment)) {
       finding.remedies.insert(
           finding.remedies.begin(),
           {format("load {} in place of the copy that is found first", short_path(copy.path())),
@@ -117,9 +113,8 @@ void offer_newer_library(Finding& finding, const Clue& clue, const Failure& fail
     return;
   }
   const auto has_tag = [&](const ElfFile& library) { return library.versions().defines(tag); };
-  if (offer_copy(finding, need, likely_folders(need.kind, failure.user_environment), has_tag,
-                 failure) ||
-      provider.conda.empty() || need.importers.empty()) {
+  if (offer_copy(finding, need, has_tag, failure) || provider.conda.empty() ||
+      need.importers.empty()) {
     return;
   }
   need.conda_package = provider.conda;
@@ -138,15 +133,15 @@ void offer_library_with_symbol(Finding& finding, const Clue& clue, const Failure
     return;
   }
   const auto has_symbol = [&](const ElfFile& library) { return library.defines(clue.subject); };
-  const Paths folders = likely_folders(Need::Kind::library, failure.user_environment);
+
   for (const Object& object : process->objects) {
     need.name = object.name;
     if (!contains(need.name, '/') && !provider_of(need).is_advice_only() &&
-        offer_copy(finding, need, folders, has_symbol, failure)) {
+        offer_copy(finding, need, has_symbol, failure)) {
       return;
     }
   }
-  const Paths definers = libraries_with(clue.subject, folders);
+  const Paths definers = libraries_with(clue.subject, failure.likely_folders(Need::Kind::library));
   // With several, which one the file was made for cannot be told. Another version of a library that
   // is loaded would be a second copy of it.
   if (definers.size() != 1 || std::ranges::any_of(process->objects, [&](const Object& object) {
@@ -154,7 +149,9 @@ void offer_library_with_symbol(Finding& finding, const Clue& clue, const Failure
       })) {
     return;
   }
-  Loader trial(with_preload(failure.environment, definers.front()));
+  Environment with_preload = failure.environment;
+  with_preload.append_path("LD_PRELOAD", definers.front());
+  Loader trial(with_preload);
   if (load_importer(trial, need.importers.front(), need.host).value().loads()) {
     finding.remedies.insert(finding.remedies.begin(),
                             preloading(definers.front(), "the one library here that defines it"));

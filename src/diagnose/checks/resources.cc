@@ -115,7 +115,7 @@ void check_open_files(Finding& finding, const Clue& /*clue*/, const Failure& /*f
 }
 
 void check_memory(Finding& finding, const Clue& clue, const Failure& failure) {
-  if (clue.signature != nullptr && clue.signature->name == "sigkill" && failure.memory_kills == 0) {
+  if (clue.traits.name == "sigkill" && failure.memory_kills == 0) {
     finding.cause = Cause::undetermined;
     finding.summary = "a process was killed by SIGKILL, and here that was not for want of memory";
     finding.observe("the kernel's count of out-of-memory kills did not rise during the run");
@@ -194,7 +194,7 @@ void check_interconnect(Finding& finding, const Clue& clue, const Failure& failu
   if (const Limit locked = locked_memory_limit(); locked.soft.value_or(ample) < ample) {
     finding.observe(format("ulimit -l is only {} here, which matters with InfiniBand",
                            human_size(*locked.soft)));
-    if (locked.soft != locked.hard && clue.signature->name == "locked-memory") {
+    if (locked.soft != locked.hard && clue.traits.name == "locked-memory") {
       finding.remedies.push_back(raising(Resource::locked_memory, "locked memory"));
     }
   }
@@ -207,7 +207,7 @@ void check_interconnect(Finding& finding, const Clue& clue, const Failure& failu
 }
 
 void check_address_space(Finding& finding, const Clue& clue, const Failure& failure) {
-  if (clue.signature->name != "cannot-map" || !address_space_limit().soft) {
+  if (clue.traits.name != "cannot-map" || !address_space_limit().soft) {
     return;
   }
   const std::string library = clue.subject.empty() ? clue.detail("library") : clue.subject;

@@ -17,11 +17,9 @@ int fatal_signal(const Ending& ending) {
 }
 
 Finding killed(const Failure& failure) {
-  Signature sigkill;
-  sigkill.name = "sigkill";
   Finding finding{Cause::out_of_memory, "", Severity::error,
                   "the command was killed for want of memory"};
-  check_memory(finding, {&sigkill}, failure);
+  check_memory(finding, {.traits = {.name = "sigkill"}}, failure);
   return finding;
 }
 

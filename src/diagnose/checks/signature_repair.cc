@@ -1,13 +1,13 @@
 #include "diagnose/checks/signature_repair.h"
 
 #include "base/escape.h"
+#include "knowledge/signatures.h"
 
 namespace underpin {
 
 void offer_repair_of_signature(Finding& finding, const Clue& clue, const Failure& failure) {
-  Effects effects = clue.signature->repair;
-  if (finding.cause != clue.signature->cause ||
-      (effects.flags.empty() && effects.exposures.empty())) {
+  Effects effects = clue.traits.repair;
+  if (finding.cause != clue.cause || (effects.flags.empty() && effects.exposures.empty())) {
     return;
   }
   for (std::string& flag : effects.flags) {

@@ -4,7 +4,7 @@
 #include "diagnose/checks/load_failure.h"
 #include "elf/demangle.h"
 #include "elf/elf_file.h"
-#include "machine/copies.h"
+#include "machine/places.h"
 
 namespace underpin {
 namespace {
@@ -23,14 +23,14 @@ std::string failed_link_line(const Clue& clue, const Failure& failure) {
 
 /// The libraries here that define `symbol` just as the linker spells it. None if one has it in the
 /// other string ABI.
-Paths definers_in_same_abi(const std::string& symbol, const Environment& environment) {
+Paths definers_in_same_abi(const std::string& symbol, const Failure& failure) {
   const std::string name = qualified_name(symbol);
   const std::string scope = name.substr(0, name.rfind("::"));
   const std::string leaf = name.substr(name.rfind(':') + 1);
   const std::string last_scope = scope.substr(scope.rfind(':') + 1);
   Paths definers;
   bool is_in_other_abi = false;
-  for (const fs::path& folder : likely_folders(Need::Kind::link_library, environment)) {
+  for (const fs::path& folder : failure.likely_folders(Need::Kind::link_library)) {
     for (const fs::path& path : glob_under(folder, "lib*.so")) {
       ElfFile(path).symbols().for_each_export([&](const Export& other) {
         if (!contains_text(other.name, leaf) || !contains_text(other.name, last_scope)) {
@@ -57,7 +57,7 @@ void blame_library_left_out(Finding& finding, const Clue& clue, const Failure& f
   const auto option_for = [](const fs::path& library) {
     return "-l" + library.stem().native().substr(std::string_view("lib").size());
   };
-  const Paths definers = definers_in_same_abi(symbol, failure.user_environment);
+  const Paths definers = definers_in_same_abi(symbol, failure);
   if (definers.empty() || std::ranges::any_of(definers, [&](const fs::path& library) {
         return contains(words(link), option_for(library)) ||
                contains_text(link, library.stem().native() + '.');

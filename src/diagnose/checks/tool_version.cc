@@ -30,7 +30,7 @@ Effects effects_of_using(const std::string& name, Exposure::Base base, const fs:
             {name}}}};
 }
 
-std::string command_to_use(const InstalledTool& tool, const std::string& name) {
+std::string command_to_use(const Tool& tool, const std::string& name) {
   if (name == "g++") {
     const fs::path c =
         tool.path.parent_path() / replace_all(tool.path.filename().native(), "g++", "gcc");
@@ -43,7 +43,7 @@ std::string command_to_use(const InstalledTool& tool, const std::string& name) {
                                       : shell_quote(tool.path.native());
 }
 
-Remedy using_tool(std::string_view verb, const std::string& name, const InstalledTool& tool,
+Remedy using_tool(std::string_view verb, const std::string& name, const Tool& tool,
                   const Failure& failure) {
   return {format("{} {} {}, {}", verb, name, tool.version, tool.path), command_to_use(tool, name),
           false, Adjust{effects_of_using(name, Exposure::Base::machine, tool.path, failure)}};
@@ -78,7 +78,7 @@ void offer_download(Finding& finding, const std::string& name, const std::string
 /// The standard that the build lacks, and how that is known. Nothing if the compiler may be at
 /// fault.
 std::optional<std::pair<std::string, std::string>> standard_to_raise_to(const Clue& clue,
-                                                                        const Tools& compilers,
+                                                                        const ToolCopies& compilers,
                                                                         const Failure& failure) {
   static const Pattern option(R"((?:^|\s)--?std[= ](?:c|gnu)\+\+(\w\w)\b)");
   static const Pattern in_no_standard("^(?:_mm|vld1q|'for'|non-trivial|format$)");
@@ -92,7 +92,7 @@ std::optional<std::pair<std::string, std::string>> standard_to_raise_to(const Cl
   const std::string used = named.empty() ? "" : named.back();
   const bool is_2017 = used == "17" || used == "1z";
   const std::string later = is_2017 || of_2020.found_in(clue.line.text) ? "20" : "17";
-  const auto has_it = [&](const InstalledTool& tool) {
+  const auto has_it = [&](const Tool& tool) {
     return !version_less(tool.version, later == "20" ? "11" : "9");
   };
   if ((is_2017 || contains(Strings{"98", "03", "0x", "11", "1y", "14"}, used)) &&
@@ -108,7 +108,7 @@ std::optional<std::pair<std::string, std::string>> standard_to_raise_to(const Cl
 }
 
 /// A build with an old standard lacks the same things with any newer compiler.
-bool offer_later_standard(Finding& finding, const Clue& clue, const Tools& compilers,
+bool offer_later_standard(Finding& finding, const Clue& clue, const ToolCopies& compilers,
                           const Failure& failure) {
   const auto standard = standard_to_raise_to(clue, compilers, failure);
   if (!standard) {
@@ -138,7 +138,7 @@ void offer_compiler_with_header(Finding& finding, const Clue& clue, const Failur
   if (!first || contains_text(clue.line.text, "file not found") || clue.actor().ends_with(".c")) {
     return;
   }
-  const Tools compilers = list_tools(finding, "g++", failure);
+  const ToolCopies compilers = list_tools(finding, "g++", failure);
   const auto has_header = [&](const std::string& version) {
     return !version_less(version, *first);
   };
@@ -147,7 +147,7 @@ void offer_compiler_with_header(Finding& finding, const Clue& clue, const Failur
   }
   finding.observe(format("<{}> came with GCC {}", clue.subject, *first));
   finding.remedies.clear();
-  if (const Tools newer = tools_that(compilers, has_header); !newer.empty()) {
+  if (const ToolCopies newer = tools_that(compilers, has_header); !newer.empty()) {
     finding.remedies.push_back(using_tool("use", "g++", newer.front(), failure));
   } else {
     offer_download(finding, "g++", ">=" + *first, failure);
@@ -156,15 +156,15 @@ void offer_compiler_with_header(Finding& finding, const Clue& clue, const Failur
 
 void check_tool_version(Finding& finding, const Clue& clue, const Failure& failure) {
   const std::string name = program_name(clue.subject);
-  const Tools tools = list_tools(finding, name, failure);
-  if (tools.empty() || (clue.signature->name == "later-standard" &&
+  const ToolCopies tools = list_tools(finding, name, failure);
+  if (tools.empty() || (clue.traits.name == "later-standard" &&
                         offer_later_standard(finding, clue, tools, failure))) {
     return;
   }
   const std::string wanted = clue.detail("wanted");
   const std::string used =
       clue.detail("found").empty() ? tools.front().version : clue.detail("found");
-  const Tools better = tools_that(tools, [&](const std::string& version) {
+  const ToolCopies better = tools_that(tools, [&](const std::string& version) {
     if (clue.cause == Cause::tool_too_new) {
       return version_less(major_of(version), major_of(used));
     }
@@ -173,7 +173,7 @@ void check_tool_version(Finding& finding, const Clue& clue, const Failure& failu
   if (!better.empty()) {
     finding.remedies.push_back(
         using_tool(wanted.empty() ? "try" : "use", name, better.front(), failure));
-  } else if (clue.signature->repair.flags.empty()) {
+  } else if (clue.traits.repair.flags.empty()) {
     offer_download(finding, name, wanted_versions(clue, used), failure);
   }
 }

@@ -23,7 +23,7 @@ cp "$scratch/sdk/libgsl.so.7" "$staging/lib"
 make_conda_package gsl 1.7.2
 expect 0 underpin provides libgsl.so.7
 truncate --size -100 "$site/conda-forge/noarch/gsl-1.7.2-0.tar.bz2"
-entries=$(ls ~/.cache/underpin/store/v1/packages)
+entries=$(underpin store --json)
 expect 1 underpin fix --yes -- ./solver
 says 'the download of gsl-1.7.2-0.tar.bz2 was cut off'
-same "$(ls ~/.cache/underpin/store/v1/packages)" "$entries"
+same "$(underpin store --json)" "$entries"

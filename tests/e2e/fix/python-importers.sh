@@ -11,7 +11,7 @@ export PYTHONPATH=$packages
 needed_by() {
   expect 1 underpin run --json -- "${@:2}"
   first_finding missing-library libdeep.so.4
-  says "\"needed by $1\""
+  says "\"needed by $1, which "
 }
 
 make_wrapped_package "$packages/kit"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A packaged script finds its interpreter, its data and its modules, and no other Python sees those.
+# A packaged script finds its interpreter, its data and its modules, and no virtual environment does.
 # shellcheck source=../lib.sh
 source "$(dirname "$0")/../lib.sh"
 # shellcheck source=../packages.sh
@@ -14,7 +14,8 @@ make_deb widget-tools
 
 expect 0 underpin fix --yes -- widgetgen
 same "$(cat "$stdout")" generated
-expect 1 underpin exec -- python3 -c 'import widgetgen'
+python3 -m venv --without-pip ~/venv
+expect 1 underpin exec -- ~/venv/bin/python -c 'import widgetgen'
 says "No module named 'widgetgen'"
 
 stage usr/share/gadget-1.2/greeting made

@@ -38,8 +38,8 @@ expect 0 underpin exec -- true
 sed -i s/GREETING/LD_PRELOAD/ .underpin/repairs.toml
 expect 2 underpin exec -- true
 
-sed -i 's/format = 1/format = 2/' .underpin/repairs.toml
+sed -i 's/format = 1/format = 3/' .underpin/repairs.toml
 cp .underpin/repairs.toml before
 expect 2 underpin undo --all
-says 'repairs.toml:1: format: this underpin reads format 1, not 2'
+says 'repairs.toml:1: format: this underpin reads format 1 to 2, not 3'
 cmp before .underpin/repairs.toml

@@ -37,4 +37,4 @@ colleague
 expect 1 underpin fix --replay --trust
 says libwidget-dev
 expect 0 underpin store --json
-json '.entries | length' 0
+json '[.entries[].path | split("/")[-2]] | join(" ")' trees # that of libwidget1, which has not changed

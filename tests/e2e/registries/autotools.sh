@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The distribution's autotools work from the store, and come one by one as configure.ac needs them.
+# The distribution's autotools work from the store, and those that configure.ac needs come in one round.
 # shellcheck source=../lib.sh
 source "$(dirname "$0")/../lib.sh"
 
@@ -11,5 +11,5 @@ printf 'AC_INIT([kit], [1])\nAM_INIT_AUTOMAKE([foreign])\nLT_INIT\nAC_CONFIG_FIL
 printf 'lib_LTLIBRARIES = libkit.la\nlibkit_la_SOURCES = kit.c\n' >Makefile.am
 echo 'int kit;' >kit.c
 expect 0 underpin fix --yes --json -- sh -c 'autoreconf -fi && ./configure && make'
-json '[.repairs[].summary | capture("^unpack (?<name>\\S+) .* from apt").name] | join(" ")' 'automake libtool'
+json '"\(.runs) \([.repairs[0].packages[].name | select(test("^(automake|libtool)$"))] | sort)"' '2 ["automake","libtool"]'
 [[ -e .libs/libkit.so ]] || fail "no library was built"

@@ -54,11 +54,11 @@ void expect_read_as(ExampleReader& reader, const Signature& signature, const Exa
   }
   const auto mark = std::ranges::find(marks, &signature, &Mark::signature);
   if (mark == marks.end()) {
-    ADD_FAILURE() << signature.place << " is not found in: " << example.log << " | but "
-                  << (marks.empty() ? "nothing" : marks.front().signature->place);
+    ADD_FAILURE() << signature.traits.source << " is not found in: " << example.log << " | but "
+                  << (marks.empty() ? "nothing" : marks.front().signature->traits.source);
   } else if (signature.subject.empty()) {
     EXPECT_EQ(mark->groups.at("subject"), example.subject)
-        << signature.place << ": " << example.log;
+        << signature.traits.source << ": " << example.log;
   }
 }
 
@@ -82,7 +82,7 @@ TEST(Signatures, EachPatternHasAnExample) {
       };
       EXPECT_TRUE(std::ranges::any_of(signature.examples, is_example) ||
                   std::ranges::any_of(signature.texts, is_example))
-          << signature.place << ": " << form.pattern->expression().substr(0, 80);
+          << signature.traits.source << ": " << form.pattern->expression().substr(0, 80);
     }
   }
 }
@@ -102,7 +102,7 @@ TEST(Signatures, HaveNoAnchorInTheChatterOfAGoodBuild) {
     for (const Signature::Form& form : signature.forms) {
       for (const std::string& anchor : form.anchors) {
         EXPECT_TRUE(signature.role == Signature::Role::hedge || !contains_text(chatter, anchor))
-            << signature.place << ": " << anchor;
+            << signature.traits.source << ": " << anchor;
       }
     }
   }
@@ -126,12 +126,12 @@ TEST(Signatures, EveryCauseHasOne) {
 TEST(Signatures, ExplainOnlyWhatExists) {
   std::set<std::string> names;
   for (const Signature& signature : test_signatures()) {
-    names.insert(signature.name);
+    names.insert(signature.traits.name);
   }
   for (const Signature& signature : test_signatures()) {
-    for (const std::string& name : signature.explains) {
+    for (const std::string& name : signature.traits.explains) {
       EXPECT_TRUE(names.contains(name) || cause_codes.parse(name))
-          << signature.place << ": " << name;
+          << signature.traits.source << ": " << name;
     }
   }
 }
@@ -153,7 +153,7 @@ TEST(Manual, NeverGivesTheAdviceThatItWarnsAgainst) {
     }
   }
   for (const Signature& signature : test_signatures()) {
-    advice.push_back(signature.remedy);
+    advice.push_back(signature.traits.remedy);
   }
   const Pattern harmful(
       "ln -s|KMP_DUPLICATE_LIB_OK|allow-unsupported-compiler|curl -k|SSL_NO_VERIFY|trusted-host|"

@@ -56,6 +56,7 @@ TEST(RpmMetadata, LeavesOutOtherProcessorsAndNamesThatAreOptions) {
       <size package="12" installed="99"/><location href="Packages/k/kit.rpm"/></package>)",
                    name, processor);
   }
+  text = "<metadata>" + text + "</metadata>";
   Strings found;
   read_rpm_packages(ByteSource::of_text("primary", text), [&](const Package& each) {
     found.push_back(

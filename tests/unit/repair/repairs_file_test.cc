@@ -36,10 +36,11 @@ sha256 = "eacc"
 size = 6522
 )";
 
-TEST(RepairsFile, ReadsAndWritesFormat1) {
+TEST(RepairsFile, ReadsFormat1AndKeepsItsLayersAndApprovals) {
   const Layers layers = parse_repairs(format_1, "repairs.toml");
   ASSERT_EQ(layers.size(), 1);
-  EXPECT_THAT(serialise_repairs(layers), testing::EndsWith(std::string(format_1)));
+  EXPECT_THAT(serialise_repairs(layers),
+              testing::EndsWith(replace_all(format_1, "format = 1", "format = 2")));
   EXPECT_EQ(effect_hash(layers[0]),
             "7bd21b8516596a45fe2e9f13de3d845eb603e226f7d1d287034ee4fc2b7a4144");
 }
@@ -65,8 +66,12 @@ RC_GTEST_PROP(RepairsFile, KeepsAnyText, ()) {
   const Exposure exposure{"PATH",     Exposure::Mode::set, Exposure::Base::project,
                           "p" + text, {"x" + text},        {"y" + text},
                           text};
-  const Effects effects{
-      .exposures = {exposure}, .flags = {text}, .forgotten = {text}, .stale = {text}};
+  const Effects effects{.exposures = {exposure},
+                        .flags = {text},
+                        .forgotten = {text},
+                        .stale = {text},
+                        .extends_prefix = *rc::gen::arbitrary<bool>(),
+                        .overlays_usr = *rc::gen::arbitrary<bool>()};
   const Layers read =
       parse_repairs(serialise_repairs({{"id", "code", text, text, {}, effects}}), "");
   RC_ASSERT(read.at(0).summary == text);

@@ -1,4 +1,4 @@
-#include "machine/copies.h"
+#include "machine/places.h"
 
 #include <array>
 #include <set>
@@ -124,6 +124,9 @@ Paths installation_prefixes(const Environment& environment, const Paths& named_f
                   {".", "envs/*"});
     }
   }
+  for (const fs::path& folder : environment.path_list("PYENV_ROOT")) {
+    add_matches(prefixes, folder, {"versions/*"});
+  }
   if (const auto home = environment.home()) {
     std::ranges::copy(registered_conda_prefixes(*home), std::back_inserter(prefixes));
     add_matches(prefixes, *home,
@@ -135,16 +138,6 @@ Paths installation_prefixes(const Environment& environment, const Paths& named_f
               {"usr/local", "usr/local/*", "opt/*", "opt/*/*", "opt/*/envs/*",
                "opt/intel/oneapi/*/latest", "usr", "usr/lib64/*mpi*", "usr/lib/llvm-*"});
   return prefixes;
-}
-
-/// The file that Python would import, of a package, a source file or an extension.
-std::optional<std::string> module_file(const fs::path& folder, const std::string& name) {
-  for (const char* ending : {"/__init__.py", ".py", ".so", ".abi3.so", ".cpython-*.so"}) {
-    if (const Paths files = glob_under(folder, name + ending); !files.empty()) {
-      return files.front().lexically_relative(folder);
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -186,8 +179,7 @@ Paths project_folders() {
 }
 
 Places::Places(const Environment& environment)
-    : project_(project_folders()),
-      named_(folders_in_variables(environment)),
+    : named_(folders_in_variables(environment)),
       prefixes_(distinct_folders(installation_prefixes(environment, named_))),
       loadables_(find_loadables(environment)) {
   for (const fs::path& prefix : prefixes_) {
@@ -195,14 +187,23 @@ Places::Places(const Environment& environment)
   }
 }
 
-Paths Places::folders_for(Need::Kind kind, const Paths& first) const {
-  Paths folders = first;
+Paths Places::folders_for(Need::Kind kind) const {
+  Paths folders;
   if (kind != Need::Kind::python_module) {  // any folder would pass for a package
+    if (project_.empty()) {
+      project_ = project_folders();
+    }
     std::ranges::copy_if(project_, std::back_inserter(folders), [&](const fs::path& folder) {
       return kind != Need::Kind::program || folder.filename() == "bin";
     });
     folders.insert(folders.end(), named_.begin(), named_.end());
   }
+  std::ranges::copy(installed_folders(kind), std::back_inserter(folders));
+  return distinct_folders(folders);
+}
+
+Paths Places::installed_folders(Need::Kind kind) const {
+  Paths folders;
   for (const fs::path& prefix : prefixes_) {
     add_matches(folders, prefix, subfolders_for(kind));
   }
@@ -219,50 +220,47 @@ Paths Places::folders_for(Need::Kind kind, const Paths& first) const {
   return distinct_folders(folders);
 }
 
-std::vector<Copy> find_copies(const Need& need, const Paths& folders) {
-  std::vector<Copy> copies;
-  for (const fs::path& folder : folders) {
-    for (const std::string& name : need.file_names()) {
-      if (need.kind == Need::Kind::python_module) {
-        if (const auto file = module_file(folder, name)) {
-          copies.push_back({folder, *file});
-        }
-      } else if (need.kind == Need::Kind::program ? is_program(folder / name)
-                                                  : is_file(folder / name)) {
-        copies.push_back({folder, name});
-        break;
-      }
-    }
-  }
-  return copies;
-}
-
-std::vector<Copy> find_other_versions(const std::string& soname, const Paths& folders) {
-  const std::string stem = library_stem(soname);
-  std::vector<Copy> others;
-  std::set<fs::path> seen;
-  for (const fs::path& folder : stem.empty() ? Paths() : folders) {
-    // Sorted, so libx.so.1 comes before the libx.so.1.2 that it links to.
-    for (const std::string& name : list_folder(folder)) {
-      if (name.starts_with(stem + '.') && is_file(folder / name) &&
-          seen.insert(real_path(folder / name)).second && name != soname) {
-        others.push_back({folder, name});
-      }
-    }
-  }
-  return others;
-}
-
-std::string library_stem(const std::string& name) {
-  if (name.ends_with(".so")) {
-    return name;
-  }
-  const std::size_t at = name.find(".so.");
-  return at == std::string::npos ? "" : name.substr(0, at + 3);
-}
-
 Paths system_include_folders() {
   return {"/usr/local/include", fs::path("/usr/include") / host_triplet, "/usr/include"};
+}
+
+Paths searched_folders(Need::Kind kind, const Environment& environment) {
+  const Paths system_libraries = {"/usr/local/lib", fs::path("/usr/lib") / host_triplet,
+                                  "/usr/lib64", "/usr/lib"};
+  Paths folders = environment.path_list(Need{kind}.search_variable());
+  const auto add = [&](const Paths& more) {
+    folders.insert(folders.end(), more.begin(), more.end());
+  };
+  switch (kind) {
+    case Need::Kind::link_library:
+      add(system_libraries);
+      break;
+    case Need::Kind::header:
+      add(environment.path_list("CPLUS_INCLUDE_PATH"));
+      add(environment.path_list("C_INCLUDE_PATH"));
+      add(system_include_folders());
+      break;
+    case Need::Kind::pkg_config:
+      for (const fs::path& folder : system_libraries) {
+        add({folder / "pkgconfig"});
+      }
+      add({"/usr/local/share/pkgconfig", "/usr/share/pkgconfig"});
+      break;
+    case Need::Kind::cmake_package:
+      for (const fs::path& folder : environment.path_list("PATH")) {
+        add({folder.parent_path()});  // CMake takes what is above each bin folder for a prefix
+      }
+      add({"/usr/local", "/usr"});
+      for (const fs::path& prefix : Paths(folders)) {
+        add(folders_in_prefix(kind, prefix));
+      }
+      break;
+    case Need::Kind::library:
+    case Need::Kind::python_module:
+    case Need::Kind::program:
+      break;
+  }
+  return folders;
 }
 
 }  // namespace underpin

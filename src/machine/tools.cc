@@ -1,11 +1,13 @@
-#include "machine/inventory.h"
+#include "machine/tools.h"
 
 #include <set>
 
 #include "base/pattern.h"
-#include "machine/conda.h"
-#include "machine/toolchain.h"
+#include "machine/places.h"
+#include "machine/tools.h"
+#include "python/choice.h"
 #include "python/pyenv.h"
+#include "system/distinct_folders.h"
 #include "system/mapped_file.h"
 
 namespace underpin {
@@ -13,39 +15,28 @@ namespace {
 
 constexpr std::size_t most_of_a_family = 32;
 
-void add_globbed(Paths& folders, const fs::path& top, std::string_view pattern) {
-  std::ranges::copy(glob_under(top, pattern), std::back_inserter(folders));
-}
-
-Paths inventory_folders(const Environment& environment) {
+/// PATH, and then prefixes that are no part of the project, whose programs may be anyone's.
+Paths tool_folders(const Environment& environment) {
   Paths folders = program_folders(environment);
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const fs::path prefix = environment.get(variable).value_or(""); prefix.is_absolute()) {
-      folders.push_back(prefix / "bin");
+  std::ranges::copy(glob_under("/opt/rh", "*/root/usr/bin"), std::back_inserter(folders));
+  const fs::path project = real_path(".");
+  const bool is_project = project != "/" && project != environment.home();
+  for (const fs::path& folder : Places(environment).installed_folders(Need::Kind::program)) {
+    if (folder.filename() == "bin" && !(is_project && is_within(real_path(folder), project))) {
+      folders.push_back(folder);
     }
   }
-  for (const char* pattern : {"usr/local/bin", "usr/bin", "usr/local/cuda*/bin", "opt/cuda*/bin",
-                              "opt/rh/*/root/usr/bin"}) {
-    add_globbed(folders, "/", pattern);
-  }
-  if (const auto home = environment.home()) {
-    add_globbed(folders, environment.get("PYENV_ROOT").value_or(*home / ".pyenv"),
-                "versions/*/bin");
-    for (const fs::path& prefix : registered_conda_prefixes(*home)) {
-      folders.push_back(prefix / "bin");
-    }
-  }
-  return folders;
+  std::erase_if(folders, [](const fs::path& folder) { return folder.filename() == "shims"; });
+  return distinct_folders(folders);
 }
 
 /// Empty for any other program. A name may carry a version, or conda's target.
-std::string family_of_program(const std::string& name) {
+std::string family_of_program(const std::string& name, const Strings& families) {
   static const Pattern spelling(
       R"(^(?:\w+-conda\w*-linux-gnu-)?(?P<family>[a-z+]+)(?:-?\d+(?:\.\d+)*)?$)");
   const auto is_in_name = [&](std::string_view family) { return contains_text(name, family); };
-  auto groups =
-      std::ranges::any_of(tool_families, is_in_name) ? spelling.match(name) : std::nullopt;
-  return groups && contains(tool_families, (*groups)["family"]) ? (*groups)["family"] : "";
+  auto groups = std::ranges::any_of(families, is_in_name) ? spelling.match(name) : std::nullopt;
+  return groups && contains(families, (*groups)["family"]) ? (*groups)["family"] : "";
 }
 
 /// Programs that pass the call on to another, which may change while they stay the same.
@@ -113,25 +104,42 @@ Trial ask_banner(const fs::path& program, const std::string& flag, const Prober&
   return is_wrapper(program) ? ask() : prober.remember(flag + file_stamp(program), ask);
 }
 
-ToolCopies observe_tools(const Prober& prober) {
+std::string version_in_banner(std::string_view banner) {
+  // Compilers put a vendor's version in brackets first, and nvcc its year.
+  static const Pattern version(
+      R"((?:^|release |[Vv]ersion:? +|\) |[a-zL] )(\d+\.\d+(?:\.\d+)?)(?:[\s,.+a-z-]|$))");
+  const std::size_t vendor_end = banner.substr(0, banner.find('\n')).find(") ");
+  const Strings found =
+      version.find_all(banner.substr(vendor_end == std::string::npos ? 0 : vendor_end));
+  return found.empty() ? "" : found.front();
+}
+
+ToolCopies find_tools(const Strings& families, const Prober& prober) {
   const Environment& environment = prober.environment();
   ToolList list(prober);
-  list.add("python", first_on_path("python3", environment).value_or(""), true);
-  for (const std::string_view family : tool_families) {
-    list.add(std::string(family), first_on_path(family, environment).value_or(""), true);
+  if (contains(families, "python")) {
+    list.add("python", default_python(environment).value_or(""), true);
   }
-  std::set<fs::path> listed;
-  for (const fs::path& folder : inventory_folders(environment)) {
-    if (folder.filename() == "shims" || !listed.insert(real_path(folder)).second) {
-      continue;
-    }
+  for (const std::string& family : families) {
+    list.add(family, first_on_path(family, environment).value_or(""), true);
+  }
+  for (const fs::path& folder : tool_folders(environment)) {
     for (const std::string& name : list_folder(folder)) {
-      if (const std::string family = family_of_program(name); !family.empty()) {
+      if (const std::string family = family_of_program(name, families); !family.empty()) {
         list.add(family, folder / name, false);
       }
     }
   }
   return list.tools;
+}
+
+std::optional<fs::path> default_python(Environment environment) {
+  const Paths folders = program_folders(environment);
+  environment.set("PATH", join({folders.begin(), folders.end()}, ":"));
+  const std::optional<fs::path> python = choose_python({}, environment);
+  return python && python->is_absolute() && python->parent_path().filename() != "shims"
+             ? python
+             : std::nullopt;
 }
 
 ToolCopies tools_of(const ToolCopies& tools, std::string_view family) {

@@ -1,4 +1,4 @@
-#include "machine/toolchain.h"
+#include "machine/tools.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "packages/unpack.h"
+#include "supply/prefix.h"
 
 #include <gmock/gmock.h>
 
@@ -33,6 +33,18 @@ class Unpack : public testing::Test {
     return scratch_ / "a.tar.bz2";
   }
 
+  void lay_out(const Paths& archives,
+               PrefixContents::Kind kind = PrefixContents::Kind::extension) const {
+    std::vector<PackageTree> trees;
+    for (const fs::path& archive : archives) {
+      trees.push_back({archive.native() + ".tree"});
+      remove_tree(trees.back().folder);
+      unpack_deb(archive, trees.back());
+    }
+    lay_out_prefix(trees, kind, draft(), "/p");
+  }
+
+  std::string text_of(const fs::path& file) const { return read_file(draft() / file, 1000); }
   const Scratch& scratch() const { return scratch_; }
   fs::path draft() const { return scratch_ / "draft"; }
 
@@ -47,16 +59,16 @@ class Unpack : public testing::Test {
 
 TEST_F(Unpack, AnAbsoluteNameLandsInThePrefix) {
   const fs::path outside = scratch() / "victim/new";
-  unpack_debs(
-      {deb("a.deb", format("touch f; tar -P -cf ../data.tar --transform s,f,{}, f", outside))},
-      draft(), "/p");
+  lay_out({deb("a.deb", format("touch f; tar -P -cf ../data.tar --transform s,f,{}, f", outside))});
   EXPECT_TRUE(is_file(draft() / outside.relative_path()));
 }
 
 TEST_F(Unpack, OnePackageCannotWriteThroughALinkOfAnother) {
   const Paths archives = {deb("a.deb", "ln -s ../victim usr; tar -cf ../data.tar usr"),
                           deb("b.deb", "mkdir usr; touch usr/new; tar -cf ../data.tar usr/new")};
-  EXPECT_THROW(unpack_debs(archives, draft(), "/p"), Error);
+  lay_out(archives);
+  EXPECT_TRUE(is_file(draft() / "usr/new"));
+  EXPECT_FALSE(fs::is_symlink(draft() / "usr"));
 }
 
 TEST_F(Unpack, AHardLinkCannotReachOutside) {
@@ -65,7 +77,7 @@ TEST_F(Unpack, AHardLinkCannotReachOutside) {
         "ln -s ../victim out; touch f; ln f g; tar -P -cf ../data.tar --transform s,^f,{},RSh out "
         "f g",
         target);
-    EXPECT_THROW(unpack_debs({deb("a.deb", script)}, draft(), "/p"), Error) << target;
+    EXPECT_THROW(lay_out({deb("a.deb", script)}), Error) << target;
   }
 }
 
@@ -74,7 +86,7 @@ TEST_F(Unpack, RelocationFollowsNoLinkOutside) {
       ln -s {0}/a.pc {0}/a.cmake usr/lib; ln -s {0} usr/bin
       echo '${{_IMPORT_PREFIX}}/bin/env' > usr/lib/kit.cmake; tar -cf ../data.tar usr)",
                                     scratch() / "victim");
-  unpack_debs({deb("a.deb", script)}, draft(), "/p");
+  lay_out({deb("a.deb", script)}, PrefixContents::Kind::separate);
   EXPECT_TRUE(fs::is_symlink(draft() / "usr/lib/a.pc"));
 }
 
@@ -90,13 +102,43 @@ TEST_F(Unpack, ACondaPackageCannotListAFileOutsideItself) {
 }
 
 TEST_F(Unpack, ACMakePackageFindsItsFilesInThePrefixOrOnTheSystem) {
-  unpack_debs({deb("a.deb", R"(mkdir -p usr/lib usr/include/kit
+  lay_out({deb("a.deb", R"(mkdir -p usr/lib usr/include/kit
       echo '"/usr/include/kit" "/usr/include" ${_IMPORT_PREFIX}/bin/env' > usr/lib/kit.cmake
-      tar -cf ../data.tar usr)")},
-              draft(), "/p");
+      tar -cf ../data.tar usr)")});
   EXPECT_THAT(read_file(draft() / "usr/lib/kit.cmake", 1000),
               testing::StartsWith(R"("/p/usr/include/kit" "/usr/include")"));
   EXPECT_EQ(fs::read_symlink(draft() / "usr/bin/env"), "/usr/bin/env");
+}
+
+TEST_F(Unpack, TextNamesThePrefixOnlyForWhatHasMoved) {
+  lay_out({deb("a.deb", R"(mkdir -p usr/bin usr/share/kit usr/share/aclocal; touch usr/share/kit/a
+      printf '#!/bin/sh\nprefix="/usr"\ncat /usr/share/kit/a /usr/bin/env $D/usr/share/kit /usr\n' >usr/bin/kit
+      echo /usr/share/kit > usr/share/aclocal/kit.m4; tar -cf ../data.tar usr)")});
+  EXPECT_EQ(
+      text_of("usr/bin/kit"),
+      "#!/bin/sh\nprefix=\"/p/usr\"\ncat /p/usr/share/kit/a /usr/bin/env $D/usr/share/kit /usr\n");
+  EXPECT_EQ(text_of("usr/share/aclocal/kit.m4"), "/usr/share/kit\n");
+  EXPECT_THAT(read_file(scratch() / "a.deb.tree/files/usr/bin/kit", 1000),
+              testing::Not(testing::HasSubstr("/p/")));
+}
+
+TEST_F(Unpack, OnlyASeparatePrefixKeepsWhatTheMachineHas) {
+  const fs::path archive =
+      deb("a.deb", "mkdir bin; touch bin/sh; ln -s sh bin/kit; tar -cf ../data.tar bin");
+  lay_out({archive});
+  EXPECT_FALSE(has_entry(draft() / "usr/bin/sh"));
+  EXPECT_EQ(real_path(draft() / "bin/kit"), real_path("/bin/sh"));
+  remove_tree(draft());
+  lay_out({archive}, PrefixContents::Kind::separate);
+  EXPECT_EQ(fs::read_symlink(draft() / "bin/kit"), "sh");
+}
+
+TEST_F(Unpack, AProgramsOwnFolderHasTheMachinesFilesToo) {
+  lay_out(
+      {deb("a.deb",
+           "mkdir -p usr/include/linux; touch usr/include/linux/kit.h; tar -cf ../data.tar usr")});
+  EXPECT_EQ(fs::read_symlink(draft() / "usr/include/linux/types.h"), "/usr/include/linux/types.h");
+  EXPECT_FALSE(has_entry(draft() / "usr/include/stdio.h"));
 }
 
 }  // namespace

@@ -1,0 +1,42 @@
+#include "diagnose/failure.h"
+
+#include "base/pattern.h"
+
+namespace underpin {
+namespace {
+
+/// The user's variables, with those that the command itself assigns.
+Environment variables_in_sight(const Failure& failure) {
+  static const Pattern assignment(R"(^(?P<name>[A-Za-z_]\w*)=(?P<value>.+))");
+  Environment environment = failure.user_environment;
+  for (const std::string& word : failure.words()) {
+    if (auto groups = assignment.match(word); groups && !environment.get((*groups)["name"])) {
+      environment.set((*groups)["name"], replace_all((*groups)["value"], "$PWD", "."));
+    }
+  }
+  return environment;
+}
+
+}  // namespace
+
+Supplier& Failure::supplier() const {
+  if (!made_supplier) {
+    made_supplier =
+        std::make_shared<Supplier>(environment, variables_in_sight(*this), fix_command());
+  }
+  return *made_supplier;
+}
+
+Strings Failure::words() const {
+  Strings all;
+  for (const std::string& argument : command) {
+    for (const std::string_view word : split(argument, " \t\n;&|(),\"'")) {
+      if (!word.empty()) {
+        all.emplace_back(word);
+      }
+    }
+  }
+  return all;
+}
+
+}  // namespace underpin

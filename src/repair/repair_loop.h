@@ -1,0 +1,107 @@
+#pragma once
+
+#include "base/progress.h"
+#include "repair/activation.h"
+#include "repair/plan.h"
+#include "repair/project.h"
+
+namespace underpin {
+
+enum class FixOutcome {
+  passes,       ///< the command needed no new repair
+  proved,       ///< it, or the check, passed after the repairs
+  applied,      ///< a repair was recorded, and nothing was run to prove it
+  planned,      ///< a dry run found a repair
+  unconfirmed,  ///< nobody was there to say yes
+  declined,
+  unrepaired,
+  interrupted,
+};
+
+inline constexpr auto fix_outcome_names =
+    make_names<FixOutcome>({{FixOutcome::passes, "passes"},
+                            {FixOutcome::proved, "proved"},
+                            {FixOutcome::applied, "applied"},
+                            {FixOutcome::planned, "planned"},
+                            {FixOutcome::unconfirmed, "unconfirmed"},
+                            {FixOutcome::declined, "declined"},
+                            {FixOutcome::unrepaired, "unrepaired"},
+                            {FixOutcome::interrupted, "interrupted"}});
+
+struct RepairResult {
+  FixOutcome outcome = FixOutcome::unrepaired;
+  Strings plans;      ///< all that were shown
+  Strings obstacles;  ///< why plans could not be made or did not help
+  Layers repairs;     ///< those that were recorded
+
+  bool is_success() const {
+    return outcome == FixOutcome::passes || outcome == FixOutcome::proved ||
+           outcome == FixOutcome::applied;
+  }
+};
+
+/// The user's side of a repair.
+class RepairDialogue {
+ public:
+  virtual ~RepairDialogue() = default;
+
+  virtual void show_progress(const std::string& step) = 0;
+  virtual void show_obstacle(const std::string& obstacle) = 0;
+
+  /// Shows the plan. Nothing to go ahead with it, or else the outcome with which to stop.
+  virtual std::optional<FixOutcome> refuse(const Plan& plan) = 0;
+};
+
+/// What is repaired: a command that fails, or a machine that `doctor` finds faults in.
+class RepairTarget {
+ public:
+  /// A plan that is in effect.
+  struct Attempt {
+    const Plan& plan;
+    Environment environment;
+    Changes changes;  ///< of its own layers
+  };
+
+  /// Ends the loop. It is caught there, and shown as an obstacle.
+  struct Stop {
+    std::string reason;
+  };
+
+  virtual ~RepairTarget() = default;
+
+  /// Takes the first look.
+  virtual void start(const Environment& environment) = 0;
+
+  /// What the latest look has found to repair, in the order in which to try it.
+  virtual Findings open_findings() const = 0;
+
+  /// Each is called before a step of the loop, and may throw Stop.
+  virtual void before_planning(const Finding& /*finding*/) {}
+  virtual void before_asking() {}
+  virtual void before_changing(const Environment& /*environment*/) {}
+
+  /// Looks again. Nothing if the attempt has helped, and then this look is the latest; otherwise
+  /// what is still wrong.
+  virtual std::optional<std::string> judge(const Attempt& attempt) = 0;
+
+  /// Whether a look is slow. Then a round meets the needs of all findings, whatever its own repair.
+  virtual bool is_slow() const { return true; }
+
+  virtual FixOutcome outcome(bool has_repairs) const = 0;
+};
+
+struct RepairSetting {
+  Environment user_environment;
+  Project project;
+  Layers earlier;  ///< the project's repairs so far
+  bool may_build = false;
+};
+
+/// Plans a repair, applies it and has the target judge it, until nothing is left to try.
+///
+/// A new layer lives in memory while it is tried, and is kept only if it helps. The layers are
+/// recorded together at the end, so an interruption leaves the project as it was.
+RepairResult run_repair_loop(RepairTarget& target, const RepairSetting& setting,
+                             RepairDialogue& dialogue);
+
+}  // namespace underpin

@@ -1,0 +1,147 @@
+#include "supply/prefix.h"
+
+#include "base/platform.h"
+#include "knowledge/providers.h"
+#include "loader/loader.h"
+#include "loader/script.h"
+#include "machine/library_identity.h"
+#include "machine/probe_files.h"
+#include "python/site.h"
+#include "supply/relocation.h"
+#include "system/distinct_folders.h"
+#include "system/signals.h"
+
+namespace underpin {
+namespace {
+
+/// A separate prefix is not on PYTHONPATH. Python looks for modules beside the script that a
+/// symlink leads to, so there a script moves in with its modules.
+void move_scripts_to_their_modules(PrefixContents& contents) {
+  const fs::path modules = "/usr/lib/python3/dist-packages";
+  for (const auto& [path, entry] : std::map(contents.entries())) {
+    int unreadable = 0;
+    if (path.parent_path() == "/usr/bin" && contents.folders().contains(modules)) {
+      const Shebang line =
+          Shebang::parse(MappedFile(entry.source, unreadable).bytes()).value_or(Shebang());
+      if (contains_text(line.interpreter + line.argument, "python3")) {
+        contents.move(path, modules / (path.filename().native() + ".script"));
+      }
+    }
+  }
+}
+
+/// Left dangling, libX.so would make the linker silently take libX.a.
+void write_link(const fs::path& path, const fs::path& target, const PrefixContents& contents,
+                const fs::path& link) {
+  const bool is_inside = target != path && contents.has(target);
+  fs::create_symlink(is_inside ? target.lexically_relative(path.parent_path())
+                               : on_machine(target).value_or(target),
+                     link);
+}
+
+/// The date stays, so that a build does not take the file for a new one when the prefix grows.
+void write_relocated(const fs::path& source, const std::optional<std::string>& text,
+                     const fs::path& file) {
+  std::error_code no_hard_link;
+  if (text) {
+    write_file(file, *text);
+  } else if (fs::create_hard_link(source, file, no_hard_link); no_hard_link) {
+    fs::copy_file(source, file);
+  } else {
+    return;
+  }
+  fs::permissions(file, fs::status(source).permissions());
+  fs::last_write_time(file, fs::last_write_time(source));
+}
+
+void write_python_hook(const fs::path& draft) {
+  if (!glob_under(draft, "usr/lib*/python3*/*-packages").empty()) {
+    make_folders(draft / python_hook_folder);
+    write_file(draft / python_hook_folder / "sitecustomize.py", probes::sitecustomize_script());
+  }
+}
+
+/// A link that leads out of the prefix leads to the machine's own files.
+Paths own_paths(const fs::path& prefix, const std::string& pattern) {
+  Paths paths = glob_under(prefix, pattern);
+  std::erase_if(
+      paths, [&](const fs::path& path) { return !is_within(real_path(path), real_path(prefix)); });
+  return paths;
+}
+
+}  // namespace
+
+void lay_out_prefix(const std::vector<PackageTree>& packages, PrefixContents::Kind kind,
+                    const fs::path& draft, const fs::path& prefix) {
+  PrefixContents contents(packages, kind);
+  for (const fs::path& path : files_expected_beside(contents)) {
+    contents.borrow(path);
+  }
+  if (kind == PrefixContents::Kind::separate) {
+    move_scripts_to_their_modules(contents);
+  }
+  for (const fs::path& folder : contents.folders()) {
+    make_folders(draft / folder.relative_path());
+  }
+  for (const auto& [path, entry] : contents.entries()) {
+    throw_if_interrupted();
+    const fs::path file = draft / path.relative_path();
+    if (contents.folders().contains(path)) {
+      continue;
+    }
+    if (entry.source.empty()) {
+      write_link(path, entry.target, contents, file);
+    } else {
+      write_relocated(entry.source, relocated_text(path, contents, prefix), file);
+    }
+  }
+  for (const char* top : {"bin", "sbin", "lib", "lib64"}) {
+    if (contents.folders().contains(fs::path("/usr") / top)) {
+      fs::create_symlink(fs::path("usr") / top, draft / top);
+    }
+  }
+  if (!has_entry(draft / "underpin")) {
+    write_python_hook(draft);
+  }
+}
+
+std::vector<Exposure> exposures_of_prefix(const fs::path& prefix) {
+  std::vector<Exposure> exposures;
+  for (const PrefixVariable& row : prefix_variables()) {
+    const bool applies = row.with.empty() || !own_paths(prefix, row.with).empty();
+    for (const fs::path& path : applies ? own_paths(prefix, row.path) : Paths()) {
+      for (const std::string& variable : row.variables) {
+        exposures.push_back({variable, row.is_single ? Exposure::Mode::set : Exposure::Mode::append,
+                             Exposure::Base::machine, plain_folder(path)});
+      }
+    }
+  }
+  for (const fs::path& folder : library_folders_of(prefix)) {
+    if (const Strings sonames = sonames_to_expose(folder, {}); !sonames.empty()) {
+      exposures.push_back(
+          {"LD_LIBRARY_PATH", Exposure::Mode::append, Exposure::Base::machine, folder, sonames});
+    }
+  }
+  return exposures;
+}
+
+Paths library_folders_of(const fs::path& prefix) {
+  Paths folders;
+  for (const std::string& name : Strings{format("usr/lib/{}", host_triplet), "usr/lib", "usr/lib64",
+                                         format("lib/{}", host_triplet), "lib", "lib64"}) {
+    std::ranges::copy(own_paths(prefix, name), std::back_inserter(folders));
+  }
+  return distinct_folders(folders);
+}
+
+Strings sonames_to_expose(const fs::path& folder, const Environment& environment) {
+  Loader loader(environment);
+  Strings sonames = list_folder(folder);
+  std::erase_if(sonames, [&](const std::string& name) {
+    return library_stem(name).empty() || ElfFile(folder / name).soname() != name ||
+           loader.resolve(name, Architecture::native());
+  });
+  return sonames;
+}
+
+}  // namespace underpin

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "supply/prefix_contents.h"
+
+namespace underpin {
+
+// Scripts, and the files of pkg-config and CMake, name other files by their installed paths.
+
+/// The text of an entry with the prefix before each path that has moved there. Nothing if the file
+/// stays as it is.
+std::optional<std::string> relocated_text(const fs::path& path, const PrefixContents& contents,
+                                          const fs::path& prefix);
+
+/// The paths that files of pkg-config and CMake name through their own prefix. Those that belong to
+/// a package which is installed already are on the machine alone.
+Paths files_expected_beside(const PrefixContents& contents);
+
+}  // namespace underpin

@@ -1,0 +1,163 @@
+#include "supply/supplier.h"
+
+#include <ranges>
+
+#include "base/escape.h"
+#include "knowledge/providers.h"
+#include "supply/fitness.h"
+#include "supply/install_command.h"
+#include "supply/variable_mistakes.h"
+
+namespace underpin {
+namespace {
+
+constexpr std::size_t most_copies_judged = 12;
+constexpr std::size_t most_copies_offered = 2;
+constexpr std::size_t most_objections_shown = 3;
+
+std::string_view search_path_name(Need::Kind kind) {
+  constexpr auto names = make_names<Need::Kind>({{Need::Kind::library, "the library path"},
+                                                 {Need::Kind::link_library, "the linker's path"},
+                                                 {Need::Kind::header, "the include path"},
+                                                 {Need::Kind::program, "PATH"},
+                                                 {Need::Kind::pkg_config, "PKG_CONFIG_PATH"},
+                                                 {Need::Kind::cmake_package, "CMAKE_PREFIX_PATH"},
+                                                 {Need::Kind::python_module, "PYTHONPATH"}});
+  return names.of(kind);
+}
+
+}  // namespace
+
+Copies Supplier::offer(Finding& finding, const Need& need, const Remark& remark) {
+  Paths first;
+  bool is_misspelt = false;
+  if (root_.is_this_machine()) {
+    first = report_lost_folders(finding, need, environment_);
+    for (const fs::path& folder : report_misspellings(finding, need, user_variables_)) {
+      first.push_back(folder);
+      is_misspelt = true;
+    }
+    report_variable_of_other_tool(finding, need, user_variables_);
+  }
+  if (need.kind == Need::Kind::library) {  // an earlier repair may have shown it to the linker
+    std::ranges::copy(environment_.path_list("LIBRARY_PATH"), std::back_inserter(first));
+  }
+
+  const Provider provider = provider_of(need);
+  Copies fitting = judge_copies(finding, need, first, remark);
+  if (!fitting.empty()) {
+    report_near_miss(finding, need, fitting.front(), user_variables_);
+  }
+  if (provider.is_advice_only() && !is_misspelt) {
+    finding.cause = fitting.empty() ? provider.cause.value_or(finding.cause) : finding.cause;
+    finding.remedies.push_back({provider.advice});
+    return {};
+  }
+  if (!need.ignores_variables) {
+    for (const Copy& copy : fitting | std::views::reverse) {
+      finding.remedies.insert(finding.remedies.begin(), use_copy(copy, need));
+    }
+  }
+  if (fitting.empty() && !provider.is_advice_only()) {
+    finding.observe("no copy that fits is in this project or in the usual places on this machine");
+    offer_package(finding, need);
+    if (!provider.hint.empty()) {
+      finding.remedies.push_back({provider.hint});
+    }
+  }
+  return fitting;
+}
+
+void Supplier::offer_unless_present(Finding& finding, const Need& need,
+                                    const std::string& advice_if_present) {
+  const Copies present = find_copies(need, searched_folders(need.kind, environment_));
+  if (present.empty()) {
+    offer(finding, need);
+    return;
+  }
+  finding.observe(format("{} is installed, in a folder that is normally searched",
+                         shown(present.front().path())));
+  finding.remedies.push_back({advice_if_present});
+}
+
+Remedy Supplier::package_remedy(UnpackPackage unpack) const {
+  const Need& need = unpack.need;
+  for (const std::string& program : programs_needed_with(need)) {
+    if (!environment_.find_program(program)) {
+      unpack.companions.push_back({Need::Kind::program, program});
+    }
+  }
+  std::string summary =
+      format("look for a package that has {}, and unpack it into your cache", need.label());
+  if (fix_command_.empty()) {
+    summary = "`underpin fix -- COMMAND` can " + summary;
+  }
+  return {summary, fix_command_, false, std::move(unpack)};
+}
+
+Remedy Supplier::use_copy_as(const Copy& copy, const std::string& name, const Need& need) const {
+  const Exposure renamed{need.search_variable(),  Exposure::Mode::append,
+                         Exposure::Base::machine, copy.folder,
+                         {copy.file_name},        {name}};
+  return {format("give the {} {} as {}", need.kind == Need::Kind::library ? "loader" : "linker",
+                 shown(copy.path()), name),
+          fix_command_, false, Adjust{{{renamed}}}};
+}
+
+/// The copies that fit. Each of the others becomes evidence.
+Copies Supplier::judge_copies(Finding& finding, const Need& need, const Paths& first,
+                              const Remark& remark) {
+  Copies copies = copies_.find(need, first);
+  copies.resize(std::min(copies.size(), most_copies_judged));
+  Copies fitting;
+  std::size_t objections = 0;
+  for (const Copy& copy : copies) {
+    if (const auto objection = objection_to_using(copy, need, environment_, root_)) {
+      if (++objections <= most_objections_shown) {
+        finding.observe(format("{} {}", shown(copy.path()), *objection));
+      }
+    } else if (fitting.size() < most_copies_offered) {
+      const std::optional<std::string> reason = remark ? remark(copy) : std::nullopt;
+      finding.observe(format("{} {}", shown(copy.path()),
+                             reason.value_or("is here, in a folder that is not searched")));
+      fitting.push_back(copy);
+    }
+  }
+  return fitting;
+}
+
+Remedy Supplier::use_copy(const Copy& copy, const Need& need) const {
+  const Strings only = entries_to_expose(copy, need, environment_, root_);
+  const std::string_view path_name = search_path_name(need.kind);
+  if (only.empty()) {
+    return {format("put {} on {}", shown(copy.folder), path_name),
+            shell_append(need.search_variable(), copy.folder.native()), false,
+            UseCopy{need, copy.folder}};
+  }
+  return {format("put {} on {}, without the files beside it that would hide others",
+                 shown(copy.path()), path_name),
+          fix_command_, false, UseCopy{need, copy.folder, only}};
+}
+
+void Supplier::offer_package(Finding& finding, const Need& need) const {
+  const Architecture architecture = architecture_for(need, root_);
+  if (!root_.is_this_machine() || architecture != Architecture::native() ||
+      need.ignores_variables) {
+    finding.remedies.push_back(
+        {format("install the {} package that has {}", architecture.name(), need.name)});
+    return;
+  }
+  finding.remedies.push_back(package_remedy({need}));
+  if (!need.conda_package.empty()) {
+    return;
+  }
+  std::optional<Remedy> lasting = install_package_with(need, user_variables_);
+  if (!lasting && fix_command_.empty()) {
+    lasting = search_packages_for(need.file_names().front(), user_variables_);
+  }
+  if (lasting) {
+    finding.remedies.push_back(*lasting);
+  }
+}
+
+}  // namespace underpin
