@@ -44,6 +44,17 @@ need_machine() {
   on_machine true || skip "user namespaces with overlays are not allowed"
 }
 
+# From here on, underpin and what it runs see an empty /usr/local, where CUDA and NCCL may be.
+hide_usr_local() {
+  unshare --map-root-user --mount true || skip "user namespaces are not allowed"
+  mv "$scratch/bin/underpin" "$scratch/underpin"
+  cat >"$scratch/bin/underpin" <<END
+#!/bin/sh
+exec unshare --map-root-user --mount sh -c 'mount -t tmpfs none /usr/local && exec "\$@"' sh '$scratch/underpin' "\$@"
+END
+  chmod +x "$scratch/bin/underpin"
+}
+
 plant_card() {
   plant /sys/bus/pci/devices/0000:01:00.0/vendor 0x10de
   plant /sys/bus/pci/devices/0000:01:00.0/class 0x030200

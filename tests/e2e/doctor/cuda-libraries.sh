@@ -5,6 +5,7 @@ source "$(dirname "$0")/../lib.sh"
 # shellcheck source=../machine.sh
 source "$repository/tests/e2e/machine.sh"
 
+hide_usr_local
 skip_compile_probes
 mkdir -p kit/include
 export CPATH=$PWD/kit/include LD_LIBRARY_PATH=$PWD/kit/lib

@@ -11,11 +11,12 @@ source "$repository/tests/e2e/sources.sh"
 
 [[ ! -e /usr/include/nccl.h ]] || skip 'NCCL is installed'
 (($(ulimit -Hn) >= 2048)) || skip 'the hard limit on open files is low'
+hide_usr_local
 without_packages
 skip_compile_probes
 mkdir ~/work && cd ~/work
 ulimit -Sn 1024
-replays paddle.md 'Check before you build'
+replays paddle.md 'Check before you build' 1
 
 mkdir -p ~/nccl/include ~/conda/conda-meta
 echo '#define NCCL_MAJOR 2' >~/nccl/include/nccl.h
@@ -36,7 +37,7 @@ cat >train.cc <<'END'
 #include <string>
 std::string name() { std::string text; return std::move(text); }
 END
-PATH=~/conda/bin:$PATH replays paddle.md 'Repair a build that fails'
+PATH=~/conda/bin:$PATH replays paddle.md 'Repair a build that fails' 0
 
 echo '/usr/lib/gcc/x86_64-linux-gnu/9/include/avx512fintrin.h(9146): error: identifier "__builtin_ia32_rndscaless_round" is undefined' >build.log
-replays paddle.md "nvcc against GCC's AVX-512 headers"
+replays paddle.md "nvcc against GCC's AVX-512 headers" 1

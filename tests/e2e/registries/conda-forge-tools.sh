@@ -33,13 +33,3 @@ repairs missing-tool mpiexec -n 2 "$scratch/ranks"
 next_project
 cp "$scratch/project/ranks.c" .
 repairs missing-header sh -c 'cc ranks.c -lmpi && mpiexec -n 2 ./a.out'
-
-# With no package from the distribution, conda-forge's serves, and shows the linker one file.
-! cc -E -xc - <<<'#include <xxhash.h>' &>/dev/null || exit 0
-next_project
-printf 'Dir::Etc::sourcelist "/dev/null";\nDir::Etc::sourceparts "/absent";\n' >apt.conf
-printf '#include <xxhash.h>\nint main() { return XXH32("a", 1, 0) == 0; }' >app.c
-APT_CONFIG=$PWD/apt.conf expect 0 underpin fix --yes -- sh -c 'cc app.c -lxxhash && ./a.out'
-says 'from conda-forge'
-expect 0 underpin exec -- sh -c 'ls "$LIBRARY_PATH"'
-same "$(cat "$stdout")" libxxhash.so

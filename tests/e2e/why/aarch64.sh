@@ -5,6 +5,7 @@ source "$(dirname "$0")/../lib.sh"
 # shellcheck source=../loader.sh
 source "$repository/tests/e2e/loader.sh"
 
+[[ $(uname -m) == x86_64 && ! -e /lib/ld-linux-aarch64.so.1 ]] || skip 'this host runs AArch64 files'
 need_program qemu-aarch64
 need_program aarch64-linux-gnu-ld
 [[ -f /usr/aarch64-linux-gnu/lib/libc.so.6 ]] || skip 'libc6-arm64-cross is not installed'
@@ -37,7 +38,7 @@ echo 'V0 { f; };' >versions
 library "$function$variable" --version-script versions
 agree 1 symbol-version-missing V1 "V1' not found"
 
-[[ $(uname -m) == x86_64 && ! -e /lib/ld-linux-aarch64.so.1 ]] || exit 0
+
 make_library image/lib/libx.so ''
 agree 127 wrong-architecture libx.so 'libx.so: cannot open'
 expect 1 underpin why image/bin/app
