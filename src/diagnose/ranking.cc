@@ -54,7 +54,15 @@ Rank own_rank(const Clue& clue) {
 
 bool names_as_consequence(const Clue& clue, const Clue& other) {
   const Strings& explains = clue.traits.explains;
-  return contains(explains, cause_codes.of(other.cause)) || contains(explains, other.traits.name);
+  return contains(explains, cause_codes.of(other.cause)) ||
+         contains(explains, cause_codes.of(other.claimed.value_or(other.cause))) ||
+         contains(explains, other.traits.name);
+}
+
+/// A deeper cause leads to all that its symptom leads to.
+bool may_lead_to(const Clue& clue, const Clue& other) {
+  return leads_to(clue.cause, other.cause) ||
+         leads_to(clue.claimed.value_or(clue.cause), other.cause);
 }
 
 /// Whether `clue` has to come before `other`.
@@ -64,7 +72,7 @@ bool explains(const Clue& clue, const Clue& other) {
   }
   return names_as_consequence(clue, other) ||
          (clue.standing == Standing::failure && clue.traits.weight >= other.traits.weight &&
-          leads_to(clue.cause, other.cause) && !leads_to(other.cause, clue.cause) &&
+          may_lead_to(clue, other) && !may_lead_to(other, clue) &&
           !names_as_consequence(other, clue));
 }
 
@@ -105,7 +113,9 @@ RankedClue checked(Clue clue, const Check& check) {
     return {std::move(clue)};
   }
   Finding finding = check(clue);
-  clue.cause = finding.cause;
+  if (finding.cause != clue.cause) {
+    clue.claimed = std::exchange(clue.cause, finding.cause);
+  }
   const Rank rank = own_rank(clue);
   return {std::move(clue), rank, std::move(finding)};
 }
@@ -141,7 +151,7 @@ bool follows_from(const Clue& clue, const Clue& cause) {
   if (clue.traits.name == "compile-error" && clue.episode != cause.episode) {
     return manual_of(cause.cause).derails || !manual_of(cause.cause).is_probed;
   }
-  return leads_to(cause.cause, clue.cause) ||
+  return may_lead_to(cause, clue) ||
          (clue.traits.weight < Weight::usual && clue.episode == cause.episode);
 }
 

@@ -57,6 +57,8 @@ struct Clue {
   /// Clues that stopped different steps of a build differ in this.
   std::size_t episode = 0;
   Traits traits = {};
+  /// The cause that it named, if the machine has shown one behind that.
+  std::optional<Cause> claimed = {};
 
   std::string detail(std::string_view name) const {
     const auto found = details.find(name);

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "report/console.h"
+#include "supply/copies.h"
 #include "system/resources.h"
 #include "system/terminal.h"
 
@@ -75,9 +76,8 @@ void print_dockerfile(const Layers& layers, const Changes& changes) {
   for (const Layer& layer : layers) {
     text += format("# {}.\n", printable(format("{}: {}", layer.id, layer.summary)));
   }
-  if (std::ranges::any_of(changes.variables, [](const VariableChange& change) {
-        return contains_text(change.value, "/underpin/store/");
-      })) {
+  if (std::ranges::any_of(changes.variables,
+                          [](const VariableChange& change) { return is_in_store(change.value); })) {
     text +=
         "# These paths are in this user's cache, which this step fills.\nRUN underpin fix --replay "
         "--trust\n";

@@ -51,7 +51,8 @@ const Places& CopySearch::places() { return places_ ? *places_ : places_.emplace
 Copies CopySearch::find(const Need& need, const Paths& first) {
   if (need.kind != Need::Kind::library) {
     Paths folders = first;
-    std::ranges::copy(places().folders_for(need.kind), std::back_inserter(folders));
+    std::ranges::remove_copy_if(places().folders_for(need.kind), std::back_inserter(folders),
+                                is_in_store);
     return find_copies(need, distinct_folders(folders));
   }
   look_around(need);
@@ -123,14 +124,15 @@ void CopySearch::add_tree(const fs::path& top, std::size_t most_entries) {
     root_.walk_files(
         top, most_entries,
         [](const fs::path& folder) {
-          return !contains(Strings{"__pycache__", "include", "share", ".git"}, folder.filename());
+          return !contains(Strings{"__pycache__", "include", "share", ".git", ".cache"},
+                           folder.filename());
         },
         [&](const fs::path& file) { add_file(file); });
   }
 }
 
 void CopySearch::add_file(const fs::path& file) {
-  if (contains_text(file.filename().native(), ".so")) {
+  if (contains_text(file.filename().native(), ".so") && !is_in_store(file)) {
     append_once(libraries_[file.filename()], file);
   }
 }
@@ -151,5 +153,7 @@ Copies CopySearch::nearest_first(Paths files, const Need& need, std::size_t fixe
   }
   return copies;
 }
+
+bool is_in_store(const fs::path& path) { return contains_text(path.native(), "/underpin/store/"); }
 
 }  // namespace underpin

@@ -22,6 +22,10 @@ using Copies = std::vector<Copy>;
 /// The files in `folders` of this machine that have the name that is needed.
 Copies find_copies(const Need& need, const Paths& folders);
 
+/// What underpin has unpacked is no copy to offer: it works only with the rest of its layer, and
+/// goes when no project uses that.
+bool is_in_store(const fs::path& path);
+
 /// The search for the files of a machine or a root that have a needed name. Whether they fit is not
 /// judged. It looks only when it is first asked, which is after something has failed, and remembers
 /// what it has seen.

@@ -141,8 +141,7 @@ void advise_on_copy(Finding& finding, const LoadContext& context, ObjectId user,
         finding.remedies.begin(),
         {"bring the loader's cache up to date",
          context.root().is_this_machine() ? "sudo ldconfig" : "ldconfig", true});
-  } else if (!path.empty() && !has_lasting_cure &&
-             !contains_text(copy.folder.native(), "/underpin/store/")) {
+  } else if (!path.empty() && !has_lasting_cure && !is_in_store(copy.folder)) {
     // Packages are built in one place and installed in another.
     const fs::path origin = context.root().real_path(path).parent_path();
     const fs::path entry = site && site == site_folder_above(origin)

@@ -44,8 +44,7 @@ bool blame_header_without_library(Finding& finding, const Failure& failure) {
     for (const std::string& header :
          contains(users_own, folder) ? Strings() : list_folder(folder)) {
       const fs::path file = real_path(folder / header);
-      if (is_header_of(header, finding.subject) &&
-          !is_within(file, real_path(failure.user_environment.cache_folder())) &&
+      if (is_header_of(header, finding.subject) && !is_in_store(file) &&
           !is_within(file, "/usr/include")) {
         finding.observe(format("a repair gives the compiler {}, and the library is not beside that",
                                short_path(file)));

@@ -32,8 +32,10 @@ expect 0 underpin exec -- pkg-config --variable=prefix widget
 says "$HOME/.cache/underpin/"
 
 expect 0 underpin undo --all
-expect 0 underpin fix --yes --json -- ./app
+cp app "$scratch" # above the store, whose own files are no copies to use
+expect 0 underpin fix --yes --json -- "$scratch/app"
 first_finding missing-library libwidget.so.1
+json '.repairs[0].packages[0].name' libwidget1
 expect 0 underpin undo --all
 expect 0 underpin fix --yes --json -- gcc -xc /dev/null -shared -lwidget
 first_finding missing-link-library widget

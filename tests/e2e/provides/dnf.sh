@@ -13,7 +13,7 @@ mkdir -m 700 "$GNUPGHOME" "$site/rpm"
 gpg --quiet --batch --passphrase '' --quick-generate-key packager rsa2048 2>/dev/null
 gpg --armor --export >"$site/key"
 
-# make_rpm NAME [REQUIRES]: publishes what is staged.
+# [post=SCRIPT] make_rpm NAME [REQUIRES]: publishes what is staged.
 make_rpm() {
   cat >"$scratch/spec" <<END
 Name: $1
@@ -22,10 +22,13 @@ Release: 1
 Summary: test
 License: none
 AutoReqProv: no
+Provides: /bin/sh
 ${2:+Requires: $2}
 %description
 %install
 cp -a $staging/. %{buildroot}
+%post
+${post:-}
 %files
 $(find "$staging" ! -type d -printf '/%P\n')
 END
@@ -36,8 +39,9 @@ make_library "$staging/usr/lib64/libwidget.so.1" 'int widget(void) { return 42; 
 make_rpm widget-libs
 stage usr/include/widget/widget.h 'int widget(void);'
 mkdir "$staging/usr/lib64"
-ln -s libwidget.so.1 "$staging/usr/lib64/libwidget.so"
-make_rpm widget-devel widget-libs
+ln -s libwidget.so.1 "$staging/usr/lib64/libwidget-plain.so"
+post='alternatives --install /usr/lib64/libwidget.so widget /usr/lib64/libwidget-plain.so 1' \
+  make_rpm widget-devel widget-libs
 createrepo_c --quiet "$site/rpm"
 make_widget_project
 

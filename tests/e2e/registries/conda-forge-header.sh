@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# With no package from the distribution, conda-forge's serves, and shows the linker one file.
+# With no package from the distribution, conda-forge's serves, and shows the linker one library.
 # shellcheck source=../lib.sh
 source "$(dirname "$0")/../lib.sh"
 
@@ -10,4 +10,4 @@ printf '#include <xxhash.h>\nint main() { return XXH32("a", 1, 0) == 0; }' >app.
 APT_CONFIG=$PWD/apt.conf expect 0 underpin fix --yes -- sh -c 'cc app.c -lxxhash && ./a.out'
 says 'from conda-forge'
 expect 0 underpin exec -- sh -c 'ls "$LIBRARY_PATH"'
-same "$(cat "$stdout")" libxxhash.so
+same "$(cut -d . -f 1 "$stdout" | uniq)" libxxhash

@@ -19,6 +19,17 @@ TEST(CheckedRanking, AClueRanksByTheCauseThatItsCheckFinds) {
   EXPECT_EQ(ranking.causes.front().folded.size(), 1);
 }
 
+TEST(CheckedRanking, ADeeperCauseStillExplainsWhatItsSymptomLedTo) {
+  const Ranking ranking = rank_clues(
+      {{.cause = Cause::missing_package}, {.cause = Cause::python_module_missing}},
+      [](const Clue& clue) {
+        return Finding{clue.cause == Cause::python_module_missing ? Cause::environment_shadowing
+                                                                  : clue.cause};
+      });
+  ASSERT_EQ(ranking.causes.size(), 1);
+  EXPECT_EQ(ranking.causes.front().finding.cause, Cause::environment_shadowing);
+}
+
 TEST(CheckedRanking, AClueThatWasSurvivedCostsNoCheck) {
   std::size_t checks = 0;
   const Ranking ranking =
