@@ -36,6 +36,12 @@ Strings subfolders_for(Need::Kind kind) {
         "lib64/cmake",  "lib/cmake",     "share/cmake/*", "share/cmake",
         "share/*/cmake"};
   }
+  if (kind == Need::Kind::perl_module) {
+    return {"lib/perl5", "share/perl5"};
+  }
+  if (kind == Need::Kind::m4_file) {
+    return {"share/aclocal"};
+  }
   if (kind == Need::Kind::python_module) {
     // The long names come first, because conda has a link python3.1 beside python3.12.
     return {"lib/python3.??*/*-packages",
@@ -67,6 +73,8 @@ Strings wheel_subfolders_for(Need::Kind kind) {
       return {"pybind11/share/cmake/*", "torch/share/cmake/*", "nanobind/cmake"};
     case Need::Kind::pkg_config:
     case Need::Kind::python_module:
+    case Need::Kind::perl_module:
+    case Need::Kind::m4_file:
       break;
   }
   return {};
@@ -81,8 +89,7 @@ Strings system_side_folders(Need::Kind kind) {
   if (kind == Need::Kind::program) {
     return {"usr/sbin", "sbin"};
   }
-  if (kind == Need::Kind::pkg_config || kind == Need::Kind::cmake_package ||
-      kind == Need::Kind::python_module) {
+  if (kind != Need::Kind::library && kind != Need::Kind::link_library) {
     return {};
   }
   return {"lib64", format("lib/{}", host_triplet), format("usr/lib/{}/*/.", host_triplet),
@@ -189,7 +196,8 @@ Places::Places(const Environment& environment)
 
 Paths Places::folders_for(Need::Kind kind) const {
   Paths folders;
-  if (kind != Need::Kind::python_module) {  // any folder would pass for a package
+  if (kind != Need::Kind::python_module &&
+      kind != Need::Kind::perl_module) {  // any folder would pass for a package
     if (project_.empty()) {
       project_ = project_folders();
     }
@@ -254,6 +262,10 @@ Paths searched_folders(Need::Kind kind, const Environment& environment) {
       for (const fs::path& prefix : Paths(folders)) {
         add(folders_in_prefix(kind, prefix));
       }
+      break;
+    case Need::Kind::perl_module:
+    case Need::Kind::m4_file:
+      add(folders_in_prefix(kind, "/usr"));
       break;
     case Need::Kind::library:
     case Need::Kind::python_module:

@@ -19,12 +19,14 @@ struct Need {
     program,
     pkg_config,
     cmake_package,
-    python_module
+    python_module,
+    perl_module,
+    m4_file
   };
 
   Kind kind = Kind::library;
   /// A soname, the NAME of -lNAME, a header as it is included, a program, or the name that is given
-  /// to pkg-config, find_package or import.
+  /// to pkg-config, find_package or import. For Perl and m4 it is the file, such as XML/Parser.pm.
   std::string name;
   /// For a library: the files that are known to need it. A candidate must satisfy them all.
   std::vector<fs::path> importers = {};
@@ -79,6 +81,10 @@ struct Need {
         return "CMAKE_PREFIX_PATH";  // it may name the very folder that has the file
       case Kind::python_module:
         return "PYTHONPATH";
+      case Kind::perl_module:
+        return "PERL5LIB";
+      case Kind::m4_file:
+        return "ACLOCAL_PATH";
       case Kind::program:
         break;
     }
@@ -104,6 +110,8 @@ inline constexpr auto need_kinds = make_names<Need::Kind>({
     {Need::Kind::pkg_config, "pkg-config"},
     {Need::Kind::cmake_package, "cmake-package"},
     {Need::Kind::python_module, "python-module"},
+    {Need::Kind::perl_module, "perl-module"},
+    {Need::Kind::m4_file, "m4-file"},
 });
 
 }  // namespace underpin

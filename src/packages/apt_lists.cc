@@ -67,7 +67,8 @@ std::string release_of_list(const fs::path& contents) {
 void read_apt_contents(ByteSource contents, const BuildOf& build_of, FileIndex::Builder& index) {
   for_each_line(std::move(contents), [&](std::string_view line) {
     if (line.starts_with("usr/share/") && !contains_text(line, ".pc") &&
-        !contains_text(line, ".cmake")) {
+        !contains_text(line, ".cmake") && !line.starts_with("usr/share/perl") &&
+        !line.starts_with("usr/share/aclocal/")) {
       return;  // nine lines in ten
     }
     line = trim(line);

@@ -58,6 +58,9 @@ Strings conda_folders(Need::Kind kind) {
       return {"lib/*", "share/*"};
     case Need::Kind::python_module:
       return {"site-packages", "lib/python3*/site-packages"};
+    case Need::Kind::perl_module:
+    case Need::Kind::m4_file:
+      return {};
     case Need::Kind::program:
       break;
   }

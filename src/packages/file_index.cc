@@ -5,7 +5,7 @@
 namespace underpin {
 namespace {
 
-constexpr std::string_view index_signature = "underpin-file-index 3 ";
+constexpr std::string_view index_signature = "underpin-file-index 4 ";
 constexpr std::string_view module_lead = "import ";
 constexpr std::size_t fields_of_a_record = 4;
 
@@ -22,6 +22,9 @@ bool is_worth_indexing(std::string_view folder, std::string_view name) {
   if (name.ends_with(".pc") || name.ends_with("Config.cmake") || name.ends_with("-config.cmake")) {
     return folder.starts_with("lib") ||
            (folder.starts_with("share/") && !folder.starts_with("share/doc"));
+  }
+  if (name.ends_with(".pm") || name.ends_with(".m4")) {
+    return contains_text(folder, "/perl") || folder == "share/aclocal";
   }
   if (folder.starts_with("lib")) {
     const bool is_library = contains_text(name, ".so") || name.ends_with(".a");

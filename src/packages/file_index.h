@@ -27,8 +27,8 @@ struct PackagedFile {
   bool operator==(const PackagedFile&) const = default;
 };
 
-/// Which of a distribution's packages has a header, library, program, Python module, or a file for
-/// pkg-config or CMake.
+/// Which of a distribution's packages has a header, library, program, module of Python or Perl,
+/// or a file for pkg-config, CMake or aclocal.
 ///
 /// It is one text file, cut down from the distribution's lists and searched by bisection. The first
 /// line is "underpin-file-index VERSION STAMP". Every other is NAME, FOLDER, PACKAGE and its

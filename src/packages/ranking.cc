@@ -3,6 +3,7 @@
 #include <cctype>
 #include <set>
 
+#include "base/pattern.h"
 #include "base/platform.h"
 #include "knowledge/providers.h"
 
@@ -24,6 +25,9 @@ Paths default_folders(Need::Kind kind) {
   }
   if (kind == Need::Kind::program) {
     return {"usr/bin", "bin", "usr/sbin", "sbin"};
+  }
+  if (kind == Need::Kind::m4_file) {
+    return {"usr/share/aclocal"};
   }
   if (kind == Need::Kind::pkg_config) {
     return {fs::path("usr/lib") / host_triplet / "pkgconfig", "usr/lib/pkgconfig",
@@ -231,6 +235,11 @@ std::string remark_on_namesakes(const FileIndex& index, const Need& need) {
 }
 
 bool is_default_folder(Need::Kind kind, const fs::path& folder) {
+  static const Pattern of_perl(
+      R"(^usr/(?:share|lib64|lib/[\w-]+)/(?:perl5(?:/5\.\d+|/vendor_perl)?|perl/5[\d.]+)$)");
+  if (kind == Need::Kind::perl_module) {
+    return of_perl.found_in(folder.native());
+  }
   return contains(default_folders(kind), folder);
 }
 

@@ -59,6 +59,8 @@ std::string version_of_copy(const Copy& copy, const Reading& reading) {
     case Need::Kind::python_module:
       return module_version(copy, reading.need);
     case Need::Kind::header:
+    case Need::Kind::perl_module:
+    case Need::Kind::m4_file:
     case Need::Kind::program:
       break;
   }

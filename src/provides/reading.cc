@@ -130,6 +130,8 @@ std::vector<Reading> readings_of(std::string_view given, std::string_view kind) 
     if (readings.empty()) {
       readings.push_back({{wanted, fs::path(name).relative_path()}});
     }
+  } else if (name.ends_with(".pm") || name.ends_with(".m4")) {
+    readings = {{{name.ends_with(".pm") ? Need::Kind::perl_module : Need::Kind::m4_file, name}}};
   } else if (readings.empty()) {
     using enum Need::Kind;
     for (const Need::Kind each :

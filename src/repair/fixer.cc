@@ -141,7 +141,9 @@ class FailingCommand : public RepairTarget {
     const bool has_lost_program = after.cause == Cause::missing_tool &&
                                   user_environment_.find_program(after.subject) &&
                                   !attempt.environment.find_program(after.subject);
-    return shows_failed_repair(after, *attempt.plan.findings.front(), attempt.changes) ||
+    // The prefix stands for /usr, so its paths are in any message, such as each of CMake's.
+    const Changes& suspects = attempt.plan.changes_prefix ? Changes() : attempt.changes;
+    return shows_failed_repair(after, *attempt.plan.findings.front(), suspects) ||
            (attempt.plan.replaces_something && after.severity == Severity::error &&
             (after.cause == Cause::undetermined || after.cause == Cause::source_bug ||
              has_lost_program));

@@ -7,6 +7,7 @@
 #include "repair/source_build.h"
 #include "repair/store.h"
 #include "supply/prefix_contents.h"
+#include "supply/relocation.h"
 #include "system/overlay.h"
 
 namespace underpin {
@@ -102,11 +103,12 @@ std::string Planner::why_no_plan(const Finding& finding) {
   for (const Remedy& remedy : finding.remedies) {
     if (const auto* unpack = std::get_if<UnpackPackage>(&remedy.action)) {
       const Need& need = unpack->need;
-      reasons = {format("no package is known to supply {}{}",
-                        unpack->alternatives.empty() ? need.label() : finding.subject,
-                        need.mpi_abi.empty() ? "" : format(" with the {} ABI", need.mpi_abi)),
-                 sources_.distribution().remark_on_no_offer(need),
-                 "see the project's instructions for where to get it"};
+      reasons = {
+          format("no package is known to supply {}{}",
+                 unpack->alternatives.empty() ? need.label() : finding.subject,
+                 need.mpi_abi.empty() ? "" : format(" with the {} ABI", need.mpi_abi)),
+          unpack->alternatives.empty() ? sources_.distribution().remark_on_no_offer(need) : "",
+          "see the project's instructions for where to get it"};
     }
   }
   std::erase(reasons, "");
@@ -271,6 +273,11 @@ std::optional<Plan> Planner::plan_in_prefix(const Requests& requests, const Laye
             .downloads = store.without_tree(choice->closure),
             .cure = cure_for(*choice, sources_.distribution()),
             .changes_prefix = true};
+  if (!can_stand_in_text(store.prefix_of_project(project_root_))) {
+    plan.cure.push_back(
+        {"the path of your cache has a space or another special character, so packaged scripts "
+         "cannot be told where their files are; if one fails, set XDG_CACHE_HOME to a plain path"});
+  }
   if (overlay == Overlay::yes) {
     plan.summary += format("; {}", overlay_summary);
   }

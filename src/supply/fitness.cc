@@ -172,6 +172,8 @@ Objection objection_to(const Copy& copy, const Need& need, const Environment& en
     case Need::Kind::pkg_config:
     case Need::Kind::cmake_package:
     case Need::Kind::python_module:
+    case Need::Kind::perl_module:
+    case Need::Kind::m4_file:
       return std::nullopt;
     case Need::Kind::program:
       break;

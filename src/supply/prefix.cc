@@ -116,10 +116,20 @@ std::vector<Exposure> exposures_of_prefix(const fs::path& prefix) {
       }
     }
   }
+  Loader loader({});
   for (const fs::path& folder : library_folders_of(prefix)) {
-    if (const Strings sonames = sonames_to_expose(folder, {}); !sonames.empty()) {
-      exposures.push_back(
-          {"LD_LIBRARY_PATH", Exposure::Mode::append, Exposure::Base::machine, folder, sonames});
+    const Strings sonames = sonames_to_expose(folder, {});
+    // The folder itself is better than a view, whose path changes with each new library.
+    const bool hides_something =
+        std::ranges::any_of(list_folder(folder), [&](const std::string& name) {
+          const auto other = library_stem(name).empty()
+                                 ? std::nullopt
+                                 : loader.resolve(name, Architecture::native());
+          return other && real_path(other->path) != real_path(folder / name);
+        });
+    if (!sonames.empty()) {
+      exposures.push_back({"LD_LIBRARY_PATH", Exposure::Mode::append, Exposure::Base::machine,
+                           folder, hides_something ? sonames : Strings()});
     }
   }
   return exposures;

@@ -53,7 +53,7 @@ std::optional<std::string> relocated_text(const fs::path& path, const PrefixCont
   static const Pattern absolute_path(
       R"((?:^|[^\w./+})-]|-[IL])(?P<path>/(?:usr|etc)\b(?:/[\w+./-]*)?))");
   // Macros end up in the project's own configure script.
-  if (is_within(path, "/usr/include") || path.extension() == ".m4") {
+  if (is_within(path, "/usr/include") || path.extension() == ".m4" || !can_stand_in_text(prefix)) {
     return std::nullopt;
   }
   const MappedFile file(contents.entries().at(path).source);
@@ -95,6 +95,11 @@ Paths files_expected_beside(const PrefixContents& contents) {
     }
   }
   return paths;
+}
+
+bool can_stand_in_text(const fs::path& prefix) {
+  static const Pattern plain(R"(^[\w./+=\x80-\xff-]+$)");
+  return plain.found_in(prefix.native());
 }
 
 }  // namespace underpin

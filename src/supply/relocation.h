@@ -9,8 +9,11 @@ namespace underpin {
 
 // Scripts, and the files of pkg-config and CMake, name other files by their installed paths.
 
+/// Whether the path is one plain word in a script, in any language and between any quotes.
+bool can_stand_in_text(const fs::path& prefix);
+
 /// The text of an entry with the prefix before each path that has moved there. Nothing if the file
-/// stays as it is.
+/// stays as it is, as all do if the prefix cannot stand in text.
 std::optional<std::string> relocated_text(const fs::path& path, const PrefixContents& contents,
                                           const fs::path& prefix);
 

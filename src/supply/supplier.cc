@@ -15,15 +15,14 @@ constexpr std::size_t most_copies_judged = 12;
 constexpr std::size_t most_copies_offered = 2;
 constexpr std::size_t most_objections_shown = 3;
 
-std::string_view search_path_name(Need::Kind kind) {
-  constexpr auto names = make_names<Need::Kind>({{Need::Kind::library, "the library path"},
-                                                 {Need::Kind::link_library, "the linker's path"},
-                                                 {Need::Kind::header, "the include path"},
-                                                 {Need::Kind::program, "PATH"},
-                                                 {Need::Kind::pkg_config, "PKG_CONFIG_PATH"},
-                                                 {Need::Kind::cmake_package, "CMAKE_PREFIX_PATH"},
-                                                 {Need::Kind::python_module, "PYTHONPATH"}});
-  return names.of(kind);
+std::string search_path_name(const Need& need) {
+  if (need.kind == Need::Kind::library) {
+    return "the library path";
+  }
+  if (need.kind == Need::Kind::link_library) {
+    return "the linker's path";
+  }
+  return need.kind == Need::Kind::header ? "the include path" : need.search_variable();
 }
 
 }  // namespace
@@ -128,7 +127,7 @@ Copies Supplier::judge_copies(Finding& finding, const Need& need, const Paths& f
 
 Remedy Supplier::use_copy(const Copy& copy, const Need& need) const {
   const Strings only = entries_to_expose(copy, need, environment_, root_);
-  const std::string_view path_name = search_path_name(need.kind);
+  const std::string path_name = search_path_name(need);
   if (only.empty()) {
     return {format("put {} on {}", shown(copy.folder), path_name),
             shell_append(need.search_variable(), copy.folder.native()), false,

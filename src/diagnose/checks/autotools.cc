@@ -29,6 +29,25 @@ Strings tools_of_project() {
   return tools;
 }
 
+/// The files of the Autoconf Archive whose macros configure.ac uses, and which are nowhere here.
+Needs absent_macro_files(const Failure& failure) {
+  static const Pattern macro(R"(\b(AX_\w+))");
+  Strings macros = macro.find_all(read_settings_file("configure.ac"));
+  std::ranges::sort(macros);
+  macros.erase(std::ranges::unique(macros).begin(), macros.end());
+  Paths folders = macros.empty() ? Paths() : project_folders();
+  std::ranges::copy(searched_folders(Need::Kind::m4_file, failure.environment),
+                    std::back_inserter(folders));
+  Needs needs;
+  for (const std::string& name : macros) {
+    if (const Need need{Need::Kind::m4_file, lower_case(name) + ".m4"};
+        find_copies(need, folders).empty()) {
+      needs.push_back(need);
+    }
+  }
+  return needs;
+}
+
 /// Only then can another tool change how the command ends.
 bool generates_configure(const Failure& failure) {
   return std::ranges::any_of(failure.words(), [](const std::string& word) {
@@ -57,6 +76,13 @@ void check_autotools(Finding& finding, const Clue& clue, const Failure& failure)
     add_other_autotools(finding, failure);
     return;
   }
+  if (const Needs macros = generates_configure(failure) ? absent_macro_files(failure) : Needs();
+      !macros.empty()) {
+    finding.observe(format("configure.ac uses the macro of {}, which aclocal cannot find",
+                           macros.front().name));
+    failure.supplier().offer(finding, macros.front());
+    return;
+  }
   if (missing.empty()) {
     return;
   }
@@ -72,13 +98,15 @@ void add_other_autotools(Finding& finding, const Failure& failure) {
                              "aclocal",    "libtoolize", "autopoint"};
   for (Remedy& remedy : finding.remedies) {
     auto* unpack = std::get_if<UnpackPackage>(&remedy.action);
-    for (const std::string& tool : unpack != nullptr && contains(autotools, unpack->need.name)
-                                       ? tools_of_project()
-                                       : Strings()) {
+    if (unpack == nullptr || !contains(autotools, unpack->need.name)) {
+      continue;
+    }
+    for (const std::string& tool : tools_of_project()) {
       if (!failure.environment.find_program(tool)) {
         unpack->companions.push_back({Need::Kind::program, tool});
       }
     }
+    std::ranges::copy(absent_macro_files(failure), std::back_inserter(unpack->companions));
   }
 }
 

@@ -79,6 +79,9 @@ std::optional<Need> need_behind(const Clue& clue, const Failure& failure) {
   if (of_config_mode.found_in(clue.line.text)) {
     return Need{Need::Kind::cmake_package, clue.subject};
   }
+  if (matches_any({"*.h", "*.hpp"}, clue.subject)) {
+    return Need{Need::Kind::header, clue.subject};
+  }
   if (of_meson_library.found_in(clue.line.text)) {
     return Need{Need::Kind::link_library, clue.subject};
   }
@@ -164,6 +167,14 @@ void offer_copies_by_prefix(Finding& finding) {
 }  // namespace
 
 void check_missing_package(Finding& finding, const Clue& clue, const Failure& failure) {
+  if (contains_text(clue.line.text, "@INC")) {
+    finding.summary =
+        format("Perl cannot find the module {}", replace_all(clue.subject, "/", "::"));
+    failure.supplier().offer_unless_present(finding,
+                                            {Need::Kind::perl_module, clue.subject + ".pm"},
+                                            "check which Perl the command runs");
+    return;
+  }
   if (clue.subject.empty() || contains(clue.subject, '/') || clue.traits.name == "no-release" ||
       blame_cpu_only_torch(finding, clue)) {
     return;

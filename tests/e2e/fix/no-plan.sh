@@ -43,3 +43,11 @@ next_project
 make_widget_project
 printf 'app: ; cc app.c $(shell pkg-config --cflags --libs widget) -o app\n' >Makefile
 repairs missing-package make
+
+# A project's own CMake message names a header.
+next_project
+stage usr/include/gizmo.h ''
+make_deb libgizmo-dev
+printf 'cmake_minimum_required(VERSION 3.16)\nproject(kit C)\nset(name gizmo.h)\nfind_path(FOUND ${name})
+if(NOT FOUND)\nmessage(FATAL_ERROR "Could not find gizmo.h on your system")\nendif()\n' >CMakeLists.txt
+repairs missing-package cmake -B build

@@ -77,3 +77,27 @@ expect 0 underpin exec -- cmake -B build
 
 next_project
 repairs python-module-missing python3 -c 'import gen_module'
+next_project
+repairs missing-package perl -MGen -e 1
+
+# A shell that has taken the variables sees the libraries that come later.
+next_project
+make_widget_debs
+make_widget_project
+repairs missing-tool gen-binary
+variables=$(underpin env)
+repairs missing-header make
+expect 0 underpin store --clean
+expect 0 sh -c "$variables ./app"
+
+# A failure that quotes the prefix is no fault of the repair.
+next_project
+stage_script usr/bin/picky 'echo "$0: error: it does not suit me"; exit 1'
+make_deb picky
+expect 1 underpin fix --yes --json -- picky
+json '"\(.runs) \(.repairs | length)"' '2 1'
+
+# A space in the cache's path never reaches a packaged file.
+next_project
+make_widget_project
+XDG_CACHE_HOME="$scratch/my cache" repairs missing-package sh -c 'cc app.c $(pkg-config --cflags --libs widget) && ./a.out'
