@@ -4,7 +4,6 @@
 
 #include "base/pattern.h"
 #include "machine/places.h"
-#include "machine/tools.h"
 #include "python/choice.h"
 #include "python/pyenv.h"
 #include "system/distinct_folders.h"

@@ -32,8 +32,8 @@
 #include "repair/repairs_file.h"
 #include "report/snapshots.h"
 #include "snapshot/snapshot_file.h"
-#include "system/environment.h"
 #include "supply/alternatives.h"
+#include "system/environment.h"
 
 namespace underpin {
 namespace {
@@ -161,7 +161,8 @@ void fuzz_package_lists(std::string_view input) {
   CondaAnswer::parse(input);
   // Last, because these refuse what is not XML.
   read_rpm_file_lists(ByteSource::of_text("input", input), {}, index);
-  read_rpm_packages(ByteSource::of_text("input", input), [](const Package& package) { require(!package.name.starts_with('-')); });
+  read_rpm_packages(ByteSource::of_text("input", input),
+                    [](const Package& package) { require(!package.name.starts_with('-')); });
 }
 
 void fuzz_repairs(std::string_view input) {
