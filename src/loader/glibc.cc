@@ -26,16 +26,21 @@ int number_after(std::string_view text, std::string_view prefix) {
   return number;
 }
 
-/// The loader has had a --version text since 2.33. Of an older one, the newest symbol version is
-/// a lower bound, and no rule that depends on the version needs more.
-int read_minor_version(const ElfFile& interpreter, const std::vector<Bytes>& constants) {
+bool has_constant(const std::vector<Bytes>& constants, std::string_view text) {
+  return std::ranges::any_of(constants,
+                             [&](Bytes data) { return contains_text(data.view(), text); });
+}
+
+/// From the --version text of the loader or the C library. Without one, the newest symbol version
+/// is a lower bound.
+int read_minor_version(const ElfFile& file, const std::vector<Bytes>& constants) {
   for (const Bytes data : constants) {
     if (const int minor = number_after(data.view(), "release version 2.")) {
       return minor;
     }
   }
   int minor = 0;
-  for (const SymbolVersion& version : interpreter.versions().defined()) {
+  for (const SymbolVersion& version : file.versions().defined()) {
     minor = std::max(minor, number_after(version.name, "GLIBC_2."));
   }
   return minor;
@@ -100,9 +105,9 @@ Strings legacy_capabilities(const Glibc& glibc, const Cpu& cpu) {
   return names;
 }
 
-Strings tuned_subfolders_of(const Glibc& glibc, const Cpu& cpu) {
+Strings tuned_subfolders_of(const Glibc& glibc, const Cpu& cpu, bool has_level_folders) {
   Strings subfolders;
-  for (int level = glibc.cpu_level.value_or(0); level >= 2; --level) {
+  for (int level = cpu.x86_64_level; has_level_folders && level >= 2; --level) {
     subfolders.push_back(format("glibc-hwcaps/x86-64-v{}", level));
   }
   const Strings names = glibc.minor_version < 37 ? legacy_capabilities(glibc, cpu) : Strings();
@@ -120,7 +125,7 @@ Strings tuned_subfolders_of(const Glibc& glibc, const Cpu& cpu) {
 
 }  // namespace
 
-std::optional<Glibc> Glibc::read(const ElfFile& interpreter, const Cpu& cpu) {
+std::optional<Glibc> Glibc::read(const ElfFile& interpreter, const Cpu& cpu, std::optional<Kernel> kernel) {
   if (!interpreter.versions().defines("GLIBC_PRIVATE")) {
     return std::nullopt;
   }
@@ -132,11 +137,31 @@ std::optional<Glibc> Glibc::read(const ElfFile& interpreter, const Cpu& cpu) {
   }
   glibc.lib = lib_token(glibc.default_folders.front());
   glibc.platform = platform_token(glibc, cpu);
-  if (glibc.minor_version >= 33 && glibc.architecture == architectures::x86_64) {
+  // 2.33 brought both the marks and the subfolders for CPU levels. RHEL 8's 2.28 has only the latter.
+  const bool is_x86_64 = glibc.architecture == architectures::x86_64;
+  if (is_x86_64 && glibc.minor_version >= 33) {
     glibc.cpu_level = cpu.x86_64_level;
   }
-  glibc.tuned_subfolders = tuned_subfolders_of(glibc, cpu);
+  glibc.tuned_subfolders =
+      tuned_subfolders_of(glibc, cpu, is_x86_64 && has_constant(constants, "glibc-hwcaps"));
+  if (glibc.minor_version <= 35) {
+    glibc.kernel = kernel;
+  }
   return glibc;
+}
+
+void Glibc::take_version_from(const ElfFile& libc) {
+  const int minor = read_minor_version(libc, constant_data(libc));
+  if (libc.architecture() == architecture && minor < first_that_tells_version) {
+    minor_version = std::max(minor_version, minor);
+  }
+}
+
+bool Glibc::refuses_abi_tag(const ElfFile& library) const {
+  // The loader has given up on a bad header before it reads the notes.
+  return kernel && library.architecture() == architecture && !library.defect() &&
+         kernel_in_abi_tag(library.image()) > kernel &&
+         library.defect_as_library() != Defect::foreign_header;
 }
 
 std::optional<std::string> standard_interpreter(const Architecture& architecture) {

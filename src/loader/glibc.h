@@ -3,13 +3,14 @@
 #include <optional>
 #include <string>
 
+#include "elf/abi_tag.h"
 #include "elf/elf_file.h"
 #include "system/cpu.h"
 
 namespace underpin {
 
-/// What one build of glibc's loader does on one CPU. Distributions compile in different folders,
-/// so these are read from the loader's own file.
+/// What one build of glibc's loader does on one machine. Distributions compile in different folders
+/// and backport features, so these are read from the loader's own file.
 struct Glibc {
   Architecture architecture;
   int minor_version = 0;  ///< the N of glibc 2.N
@@ -23,8 +24,19 @@ struct Glibc {
   /// The highest x86-64-vN that a file may be marked as needing; nothing if marks are not checked.
   std::optional<int> cpu_level = {};
 
+  /// The kernel that ABI tags are held against; nothing from glibc 2.36 on, which ignores them.
+  std::optional<Kernel> kernel = {};
+
   /// Nothing if `interpreter` is not glibc's loader.
-  static std::optional<Glibc> read(const ElfFile& interpreter, const Cpu& cpu);
+  static std::optional<Glibc> read(const ElfFile& interpreter, const Cpu& cpu,
+                                   std::optional<Kernel> kernel);
+
+  /// Before 2.33, the loader does not tell its version, and read() gives only a lower bound.
+  static constexpr int first_that_tells_version = 33;
+  void take_version_from(const ElfFile& libc);
+
+  /// Whether the loader takes a library to be absent, because its ABI tag asks for a newer kernel.
+  bool refuses_abi_tag(const ElfFile& library) const;
 };
 
 /// Where the ABI puts the loader; nothing for an architecture that is not modelled.

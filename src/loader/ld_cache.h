@@ -18,14 +18,20 @@ class LdCache {
   explicit LdCache(Bytes file);
 
   /// The one path that the loader tries. If that file is gone, no other entry gets a turn.
-  std::optional<std::string_view> find(std::string_view soname, const Glibc& glibc) const;
+  std::optional<std::string_view> find(std::string_view soname, const Glibc& glibc) const {
+    return find(soname, glibc, glibc.kernel);
+  }
+
+  /// The same under another kernel. Without one, ABI tags play no part.
+  std::optional<std::string_view> find(std::string_view soname, const Glibc& glibc,
+                                       std::optional<Kernel> kernel) const;
 
  private:
   struct Entry {
     std::int32_t flags = 0;
     std::uint32_t soname = 0;
     std::uint32_t path = 0;
-    std::uint32_t unused = 0;
+    Kernel kernel;  ///< from the file's ABI tag
     std::uint64_t capabilities = 0;
   };
 

@@ -1,6 +1,18 @@
 #include "loader/library_files.h"
 
+#include "system/identity.h"
+
 namespace underpin {
+namespace {
+
+/// LD_ASSUME_KERNEL can make the kernel seem older, and never newer.
+std::optional<Kernel> kernel_for_loader(const Environment& environment) {
+  const auto real = Kernel::parse(kernel_release());
+  const auto assumed = Kernel::parse(environment.get("LD_ASSUME_KERNEL").value_or(""));
+  return assumed ? std::min(real, assumed) : real;
+}
+
+}  // namespace
 
 LibraryFiles::LibraryFiles(Root root)
     : root_(std::move(root)),
@@ -29,12 +41,18 @@ std::shared_ptr<const ElfFile> LibraryFiles::open_once(const std::string& path) 
                                : std::make_shared<const ElfFile>(std::move(mapping), error);
 }
 
-const std::shared_ptr<const Glibc>& LibraryFiles::glibc(const ElfFile& interpreter) {
-  const auto [entry, is_new] = glibcs_.try_emplace(interpreter.id());
-  if (is_new) {
-    if (std::optional<Glibc> read = Glibc::read(interpreter, Cpu::of_this_machine())) {
-      entry->second = std::make_shared<const Glibc>(std::move(*read));
+const std::shared_ptr<const Glibc>& LibraryFiles::glibc(const std::string& interpreter,
+                                                        const Environment& environment) {
+  const ElfFile& file = *open(interpreter);
+  const auto [entry, is_new] = glibcs_.try_emplace(file.id());
+  if (!is_new) {
+    return entry->second;
+  }
+  if (auto read = Glibc::read(file, Cpu::of_this_machine(), kernel_for_loader(environment))) {
+    if (read->minor_version < Glibc::first_that_tells_version) {
+      read->take_version_from(*open(root_.real_path(interpreter).parent_path() / "libc.so.6"));
     }
+    entry->second = std::make_shared<const Glibc>(std::move(*read));
   }
   return entry->second;
 }

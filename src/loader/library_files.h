@@ -27,7 +27,8 @@ class LibraryFiles {
   std::shared_ptr<const ElfFile> open_once(const std::string& path) const;
 
   /// Null if `interpreter` is not glibc's loader.
-  const std::shared_ptr<const Glibc>& glibc(const ElfFile& interpreter);
+  const std::shared_ptr<const Glibc>& glibc(const std::string& interpreter,
+                                            const Environment& environment);
 
   /// What the loader puts before a name to look in `folder`: the tuned subfolders that exist, and
   /// last the folder itself. Each ends in a slash. None if there is no such folder.

@@ -132,7 +132,7 @@ bool Loader::add_interpreter(Process& process, const std::string& path,
     process.problems.push_back({0, MissingInterpreter{path, file}});
     return false;
   }
-  process.glibc = files_.glibc(*file);
+  process.glibc = files_.glibc(path, environment_);
   if (!process.glibc) {
     throw NotModelled(format("its loader is {}, and only glibc's is modelled", path));
   }

@@ -76,7 +76,8 @@ struct Object : Candidate {
 struct MissingLibrary {
   std::string name;
   std::shared_ptr<const SearchPlan> searched;
-  /// Files of that name that are unreadable or for another architecture, in the order met.
+  /// Files of that name that are unreadable, or for another architecture or a newer kernel, in the
+  /// order met.
   std::vector<Candidate> passed_over;
 };
 

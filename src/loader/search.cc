@@ -92,15 +92,31 @@ std::optional<Candidate> Search::in_folders(const SearchStep& step, const std::s
 
 std::optional<Candidate> Search::in_cache(const std::string& name, bool allow_default_folders) {
   const std::optional<std::string_view> path = files_.cache().find(name, glibc_);
+  if (!path) {
+    note_entry_for_newer_kernel(name);
+  }
   if (!path || (!allow_default_folders && is_in_default_folder(*path, glibc_))) {
     return std::nullopt;
   }
   return consider(std::string(*path), {Rule::cache});
 }
 
+void Search::note_entry_for_newer_kernel(const std::string& name) {
+  if (const auto path = glibc_.kernel ? files_.cache().find(name, glibc_, {}) : std::nullopt) {
+    const std::shared_ptr<const ElfFile>& file = files_.open(std::string(*path));
+    if (glibc_.refuses_abi_tag(*file)) {
+      passed_over_.push_back({std::string(*path), Rule::cache, 0, file});
+    }
+  }
+}
+
 std::optional<Candidate> Search::consider(std::string path, const SearchStep& step) {
   const std::shared_ptr<const ElfFile>& file = files_.open(path);
   last_error_ = file->open_error();
+  if (glibc_.refuses_abi_tag(*file)) {
+    passed_over_.push_back({std::move(path), step.rule, step.owner, file});
+    return std::nullopt;
+  }
   if (ends_search(*file, glibc_.architecture)) {
     return Candidate{std::move(path), step.rule, step.owner, file};
   }

@@ -39,6 +39,7 @@ class Search {
  private:
   std::optional<Candidate> in_folders(const SearchStep& step, const std::string& name);
   std::optional<Candidate> in_cache(const std::string& name, bool allow_default_folders);
+  void note_entry_for_newer_kernel(const std::string& name);
   std::optional<Candidate> consider(std::string path, const SearchStep& step);
 
   LibraryFiles& files_;

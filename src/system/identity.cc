@@ -13,6 +13,11 @@ std::string host_name() {
   return uname(&names) == 0 ? names.nodename : "";
 }
 
+std::string kernel_release() {
+  utsname names{};
+  return uname(&names) == 0 ? names.release : "";
+}
+
 std::string time_stamp() {
   const std::time_t now = std::time(nullptr);
   std::tm parts{};

@@ -11,6 +11,9 @@ inline constexpr const char* own_executable = "/proc/self/exe";
 
 std::string host_name();
 
+/// As `uname -r` prints it.
+std::string kernel_release();
+
 /// The time in UTC, as 2025-01-31T09:30:00Z.
 std::string time_stamp();
 

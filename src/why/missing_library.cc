@@ -7,6 +7,7 @@
 #include "python/site.h"
 #include "why/hosts.h"
 #include "why/load_context.h"
+#include "why/old_kernel.h"
 
 namespace underpin {
 namespace {
@@ -52,6 +53,9 @@ void describe_passed_over(Finding& finding, const LoadContext& context,
                           const MissingLibrary& missing) {
   for (const Candidate& candidate : missing.passed_over) {
     const std::string path = context.shown(candidate.path);
+    if (context.process.glibc->refuses_abi_tag(*candidate.file)) {
+      continue;
+    }
     if (const std::optional<Architecture>& other = candidate.file->architecture()) {
       finding.cause = Cause::wrong_architecture;
       finding.summary =
@@ -169,6 +173,9 @@ Finding explain_missing_library(const LoadContext& context, ObjectId user,
   name_other_users(finding, context, user);
   describe_search(finding, context, missing);
   describe_passed_over(finding, context, missing);
+  if (blame_abi_tag(finding, context, missing)) {
+    return finding;
+  }
   if (is_path) {
     finding.observe(
         "a name with a slash is not searched for; a relative one starts at the "

@@ -68,7 +68,8 @@ void fuzz_elf(std::string_view input) {
   file.symbols().for_each_export([&](const Export& one) { require_inside(one.name, input); });
   marked_cpu_level(file.image());
   read_device_code(file);
-  Glibc::read(file, Cpu());
+  kernel_in_abi_tag(file.image());
+  Glibc::read(file, Cpu(), Kernel::parse(input));
   if (needs_fixed_origin(file)) {
     with_fixed_origin(file, "/opt/kit");
   }
