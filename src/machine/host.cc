@@ -16,18 +16,18 @@ std::string release_field(std::string_view text, std::string_view name) {
   return "";
 }
 
-std::string glibc_version(Loader& loader) {
+}  // namespace
+
+std::shared_ptr<const Glibc> system_glibc(Loader& loader) {
   try {
-    const auto glibc = loader.minimal_host(Architecture::native()).glibc;
-    return glibc ? format("2.{}", glibc->minor_version) : "";
+    return loader.minimal_host(Architecture::native()).glibc;
   } catch (const NotModelled&) {
-    return "";
+    return nullptr;
   }
 }
 
-}  // namespace
-
 Host observe_host(Loader& loader) {
+  const std::shared_ptr<const Glibc> glibc = system_glibc(loader);
   const std::string release =
       read_settings_file("/etc/os-release") + read_settings_file("/usr/lib/os-release");
   Host host{.distribution = release_field(release, "ID"),
@@ -35,7 +35,7 @@ Host observe_host(Loader& loader) {
             .title = release_field(release, "PRETTY_NAME"),
             .kernel = std::string(trim(read_kernel_file("/proc/sys/kernel/osrelease"))),
             .architecture = Architecture::native().name(),
-            .glibc = glibc_version(loader)};
+            .glibc = glibc ? format("2.{}", glibc->minor_version) : ""};
   host.package_manager = PackageManager::find(loader.environment()).program;
   return host;
 }

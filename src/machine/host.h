@@ -19,6 +19,9 @@ struct Host {
 
 Host observe_host(Loader& loader);
 
+/// Null on a system with another C library.
+std::shared_ptr<const Glibc> system_glibc(Loader& loader);
+
 /// The file that the loader finds for a soname. Nothing also where glibc is not the C library.
 std::optional<Candidate> find_library(Loader& loader, const std::string& soname);
 

@@ -103,7 +103,9 @@ Importer::Failure Importer::import_one(const std::string& name, const Paths& fol
   }
   chain_.push_back(name);
   module.place = locate(name, folders);
-  if (!module.place) {
+  if (Failure unbuilt = check_rebuild(name)) {
+    module.failure = std::move(unbuilt);
+  } else if (!module.place) {
     module.failure = is_vendored(name) ? nullptr : explain_absence(name, folders);
   } else if (module.place->kind == ModuleFile::Kind::extension) {
     module.failure = load_extension(module.place->file);
@@ -118,11 +120,49 @@ Importer::Failure Importer::import_one(const std::string& name, const Paths& fol
   return module.failure;
 }
 
+const Redirect* Importer::redirect_for(const std::string& name) const {
+  const auto found = python_.editable.find(name);
+  return found == python_.editable.end() ? nullptr : &found->second;
+}
+
+Importer::Failure Importer::check_rebuild(const std::string& name) const {
+  const Redirect* redirect = redirect_for(name);
+  for (const fs::path& file : redirect != nullptr ? redirect->rebuild_needs : Paths()) {
+    if (!loader_.root().is_file(file)) {
+      return fail(CannotRebuild{file});
+    }
+  }
+  return nullptr;
+}
+
+std::optional<ModuleFile> Importer::follow(const Redirect& redirect) {
+  if (!redirect.stem.empty()) {
+    return finder_.find(redirect.stem.filename(), {redirect.stem.parent_path()});
+  }
+  if (redirect.file.empty() && !redirect.folders.empty()) {
+    return ModuleFile{ModuleFile::Kind::namespace_package, {}, redirect.folders};
+  }
+  ModuleFile module = ModuleFile::at(redirect.file);
+  module.folders = redirect.folders;
+  return loader_.root().is_file(module.file) ? std::optional(module) : std::nullopt;
+}
+
 std::optional<ModuleFile> Importer::locate(const std::string& name, const Paths& folders) {
+  const Redirect* redirect = redirect_for(name);
+  if (redirect != nullptr && redirect->precedes_search_path) {
+    return follow(*redirect);
+  }
   std::optional<ModuleFile> found = finder_.find(last_part(name), folders);
-  if (const auto editable = python_.editable.find(name);
-      !found && editable != python_.editable.end()) {
-    return finder_.find(editable->second.filename(), {editable->second.parent_path()});
+  if (redirect != nullptr) {
+    if (found && found->kind == ModuleFile::Kind::namespace_package) {
+      found->folders.insert(found->folders.end(), redirect->folders.begin(), redirect->folders.end());
+    }
+    return found ? found : follow(*redirect);
+  }
+  // The hook of setuptools also serves the children of a package that was found elsewhere.
+  if (const Redirect* parent = redirect_for(parent_of(name));
+      !found && parent != nullptr && !parent->stem.empty()) {
+    return finder_.find(last_part(name), {parent->stem});
   }
   return found || contains(name, '.') ? found : find_bundled_extension(name);
 }
@@ -244,7 +284,7 @@ Importer::Failure Importer::run_statement(const ImportStatement& statement,
   const Paths& folders = module->second.place->folders;
   for (const std::string& item : statement.names) {
     const std::string full = format("{}.{}", name, item);
-    const bool is_module =
+    const bool is_module = redirect_for(full) != nullptr ||
         finder_.find(item, folders) || finder_.find_misfit(item, folders) || find_shadowed(full);
     if (Failure failure = is_module ? import_one(full, folders) : nullptr) {
       return failure;
@@ -264,11 +304,12 @@ Importer::Failure Importer::load_extension(const fs::path& file) {
     }
     opened = std::move(*helped);
   }
-  const std::string entry = "PyInit_" + chain_.back().substr(chain_.back().rfind('.') + 1);
-  const bool is_ascii = std::ranges::all_of(entry, [](unsigned char c) { return c < 0x80; });
+  const std::string module = last_part(chain_.back());
+  const bool is_ascii = std::ranges::all_of(module, [](unsigned char c) { return c < 0x80; });
   if (is_ascii &&
-      std::ranges::none_of(opened.process.objects | std::views::reverse,
-                           [&](const Object& object) { return object.file->defines(entry); })) {
+      std::ranges::none_of(opened.process.objects | std::views::reverse, [&](const Object& object) {
+        return has_entry_point(*object.file, module, python_.abi);
+      })) {
     return fail(EntryMissing{file});
   }
   process_ = std::move(opened.process);
@@ -287,7 +328,7 @@ void Importer::try_own_libraries(const std::string& package) {
       const fs::path library = folder / name;
       // Only the entry point tells a module: setuptools gives plain libraries an ABI tag too.
       if (!is_named_like_library(name) ||
-          loader_.files().open(library)->defines("PyInit_" + name.substr(0, name.find('.')))) {
+          has_entry_point(*loader_.files().open(library), name.substr(0, name.find('.')))) {
         continue;
       }
       Opened opened{process_};
@@ -343,10 +384,14 @@ Strings Importer::libraries_that_packages_may_open() {
 }
 
 Importer::Failure Importer::explain_absence(const std::string& name, const Paths& folders) {
+  if (const Redirect* redirect = redirect_for(name); redirect != nullptr && !redirect->file.empty()) {
+    // A build that runs at the import may bring the file back.
+    return fail(ModuleMissing{{redirect->file.parent_path()}}, !redirect->rebuild_needs.empty());
+  }
   std::optional<fs::path> misfit = finder_.find_misfit(last_part(name), folders);
   // What is installed for another Python is no checkout.
   if (std::optional<PackageShadowed> shadowed = find_shadowed(name);
-      shadowed && !(misfit && site_folder_above(*misfit))) {
+      shadowed && !(misfit && site_folder_above(*misfit)) && !may_come_from_hook(name)) {
     return fail(std::move(*shadowed));
   }
   if (misfit) {
@@ -359,7 +404,9 @@ Importer::Failure Importer::explain_absence(const std::string& name, const Paths
 std::optional<PackageShadowed> Importer::find_shadowed(const std::string& name) {
   const std::string top = top_level(name);
   const std::optional<ModuleFile>& used = modules_[top].place;
+  const Redirect* redirect = redirect_for(top);
   if (top == name || !used || used->folders.size() != 1 ||
+      (redirect != nullptr && redirect->precedes_search_path) ||
       contains(python_.site_folders, used->folders.front().parent_path())) {
     return std::nullopt;
   }
@@ -397,7 +444,7 @@ bool Importer::may_be_made_by_code(const std::string& name) const {
 bool Importer::may_come_from_hook(const std::string& name) const {
   const std::string top = top_level(name);
   const auto serves = [&](const std::string& hook) {
-    return contains_text(hook, format("_{}_", top)) && !contains_text(hook, "__editable__");
+    return contains_text(replace_all(hook, ":", "_") + '_', format("_{}_", top));
   };
   const auto holds = [&](const fs::path& archive) {
     int error = 0;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "python/editable.h"
 #include "python/extension_name.h"
 #include "system/root.h"
 
@@ -21,10 +22,10 @@ struct PythonInstallation {
   /// The folders that hold installed packages, first the one that pip writes to.
   Paths site_folders;
 
-  /// Where setuptools' editable installs keep their top-level modules.
-  std::map<std::string, fs::path> editable;
+  /// Where the hooks of editable installs find their modules.
+  Redirects editable;
 
-  /// The `import` lines of .pth files, which may install finders that we know nothing of.
+  /// The other code that .pth and .start files run, which may install finders of its own.
   Strings hooks;
 
   /// `name` is a path, a program on PATH, or empty for the one that choose_python() gives. An Error

@@ -1,6 +1,13 @@
 #include "python/module_finder.h"
 
+#include <ranges>
+
 namespace underpin {
+
+ModuleFile ModuleFile::at(const fs::path& file) {
+  const Kind compiled = file.extension() == ".so" ? Kind::extension : Kind::bytecode;
+  return {file.extension() == ".py" ? Kind::source : compiled, file};
+}
 
 std::optional<ModuleFile> ModuleFinder::find(const std::string& name, const Paths& folders) {
   Paths portions;
@@ -46,19 +53,18 @@ std::optional<fs::path> ModuleFinder::find_misfit(const std::string& name, const
 
 std::optional<ModuleFile> ModuleFinder::find_file(const std::string& name, const fs::path& folder) {
   const Strings present = names_starting(name + '.', folder);
-  Strings tried;
+  std::multimap<std::pair<ExtensionName::Tag, bool>, std::string> extensions;
   for (const std::string& file : present) {
-    if (const auto extension = ExtensionName::parse(file);
-        extension && extension->abi && fits(*extension)) {
-      tried.push_back(file);
+    if (const auto extension = ExtensionName::parse(file); extension && fits(*extension)) {
+      extensions.emplace(std::pair(extension->tag, extension->platform.empty()), file);
     }
   }
-  tried.insert(tried.end(), {name + ".abi3.so", name + ".so", name + ".py", name + ".pyc"});
+  Strings tried;
+  std::ranges::copy(std::views::values(extensions), std::back_inserter(tried));
+  tried.insert(tried.end(), {name + ".py", name + ".pyc"});
   for (const std::string& file : tried) {
     if (contains(present, file) && root_.is_file(folder / file)) {
-      const auto compiled =
-          file.ends_with(".so") ? ModuleFile::Kind::extension : ModuleFile::Kind::bytecode;
-      return ModuleFile{file.ends_with(".py") ? ModuleFile::Kind::source : compiled, folder / file};
+      return ModuleFile::at(folder / file);
     }
   }
   return std::nullopt;
@@ -76,8 +82,7 @@ Strings ModuleFinder::names_starting(const std::string& start, const fs::path& f
 
 bool ModuleFinder::fits(const ExtensionName& name) const {
   const std::string cpu = architecture_.gnu_name();
-  return !name.abi ||
-         (name.abi == abi_ && (name.platform.empty() || name.platform == cpu + "-linux-gnu"));
+  return name.is_tried_by(abi_) && (name.platform.empty() || name.platform == cpu + "-linux-gnu");
 }
 
 }  // namespace underpin

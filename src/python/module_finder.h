@@ -17,6 +17,9 @@ struct ModuleFile {
   Kind kind = Kind::source;
   fs::path file;       ///< empty for a namespace package
   Paths folders = {};  ///< where a package's submodules are; none for a plain module
+
+  /// A plain module, of the kind that the end of its name tells.
+  static ModuleFile at(const fs::path& file);
 };
 
 /// Python's PathFinder, for one interpreter.

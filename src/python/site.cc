@@ -5,25 +5,37 @@ namespace {
 
 constexpr std::uint64_t most_site_file_bytes = 1'000'000;
 
-/// Setuptools writes a finder with the line `MAPPING = {'package': '/checkout/package', ...}`.
-void read_editable_finder(PythonInstallation& python, const fs::path& file, const Root& root) {
+/// `code` is what follows `import` in a .pth file, or MODULE:FUNCTION in a .start file.
+void add_hook(PythonInstallation& python, std::string_view code, const fs::path& site,
+              const Root& root) {
+  const std::string_view module = trim(code.substr(0, code.find_first_of(";:")));
+  if (!contains_text(module, "editable") ||
+      !read_editable_hook(python.editable, site / format("{}.py", module), root)) {
+    python.hooks.emplace_back(code);
+  }
+}
+
+std::string read_site_file(const fs::path& file, const Root& root) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   const std::string text = root.read(file, most_site_file_bytes).value_or("");
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
+void read_start_file(PythonInstallation& python, const fs::path& file, const Root& root) {
+  const std::string text = read_site_file(file, root);
   for (const std::string_view line : split(text, "\n")) {
-    if (line.starts_with("MAPPING")) {
-      const std::vector<std::string_view> pieces = split(line, "'");
-      for (std::size_t key = 1; key + 2 < pieces.size(); key += 4) {
-        python.editable.emplace(pieces[key], pieces[key + 2]);
-      }
+    if (contains(line, ':') && !trim(line).starts_with('#')) {
+      add_hook(python, line, file.parent_path(), root);
     }
   }
 }
 
 void read_pth_file(PythonInstallation& python, const fs::path& file, const Root& root) {
-  const std::string text = root.read(file, most_site_file_bytes).value_or("");
+  const std::string text = read_site_file(file, root);
   for (const std::string_view raw : split(text, "\n")) {
     const std::string_view line = trim(raw);
     if (line.starts_with("import ") || line.starts_with("import\t")) {
-      python.hooks.emplace_back(line);
+      add_hook(python, line.substr(line.find_first_of(" \t")), file.parent_path(), root);
     } else if (!line.empty() && !line.starts_with('#') &&
                (root.is_folder(file.parent_path() / line) ||
                 root.is_file(file.parent_path() / line))) {
@@ -44,8 +56,8 @@ void add_site_folder(PythonInstallation& python, const fs::path& folder, const R
   for (const std::string& name : root.list_folder(folder)) {
     if (name.ends_with(".pth")) {
       read_pth_file(python, folder / name, root);
-    } else if (matches_glob("__editable__*_finder.py", name)) {
-      read_editable_finder(python, folder / name, root);
+    } else if (name.ends_with(".start") && python.abi >= python_3_15) {
+      read_start_file(python, folder / name, root);
     }
   }
 }

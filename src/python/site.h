@@ -5,7 +5,7 @@
 namespace underpin {
 
 // What Python's `site` module does at start-up: it adds each folder of installed packages that
-// exists to the search path, and then what the .pth files in it name.
+// exists to the search path, and then what the .pth and .start files in it name.
 
 /// For a virtual environment, or ~/.local.
 void add_site_folders_under(PythonInstallation& python, const fs::path& prefix, const Root& root);

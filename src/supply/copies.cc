@@ -18,7 +18,7 @@ std::ptrdiff_t shared_depth(const fs::path& one, const fs::path& other) {
 
 /// The file that Python would import, of a package, a source file or an extension.
 std::optional<std::string> module_file(const fs::path& folder, const std::string& name) {
-  for (const char* ending : {"/__init__.py", ".py", ".so", ".abi3.so", ".cpython-*.so"}) {
+  for (const char* ending : {"/__init__.py", ".py", ".so", ".abi3*.so", ".cpython-*.so"}) {
     if (const Paths files = glob_under(folder, name + ending); !files.empty()) {
       return files.front().lexically_relative(folder);
     }

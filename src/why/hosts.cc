@@ -93,7 +93,7 @@ Paths folders_of_possible_hosts(const fs::path& plugin) {
 
 bool is_extension_module(const fs::path& path, const ElfFile& file) {
   const std::optional<ExtensionName> name = ExtensionName::parse(path.filename().native());
-  return name && (name->abi || file.defines("PyInit_" + name->module));
+  return name && (name->abi || has_entry_point(file, name->module));
 }
 
 LibraryHosts::LibraryHosts(Loader& loader, const WhyQuestion& question)
@@ -149,10 +149,10 @@ const PythonHost* LibraryHosts::python_for(const fs::path& path) {
   if (!is_extension_module(path, file)) {
     return nullptr;
   }
-  const std::optional<PythonAbi> abi = ExtensionName::parse(path.filename().native())->abi;
+  const ExtensionName name = ExtensionName::parse(path.filename().native()).value();
   const PythonHost* guess = any_python();
-  if (abi && (guess == nullptr || guess->installation.abi != abi)) {
-    guess = python_called("python" + abi->name());
+  if (guess == nullptr ? name.abi.has_value() : !name.is_tried_by(guess->installation.abi)) {
+    guess = python_called("python" + name.abi.value_or(python_3_15).name());
   }
   const bool fits = guess != nullptr && guess->process.glibc->architecture == file.architecture();
   return fits ? guess : nullptr;

@@ -48,7 +48,7 @@ Finding absent_module(const ModuleMissing& missing, const std::string& module,
   return finding;
 }
 
-Finding missing_entry(const fs::path& path, const std::string& module, const Root& root) {
+Finding missing_entry(const fs::path& path, const std::string& module, const PythonInstallation& python, const Root& root) {
   const std::string name = module.substr(module.rfind('.') + 1);
   const std::string shown = shown_path(path, root);
   const ElfFile file(root.outside(path));
@@ -58,11 +58,14 @@ Finding missing_entry(const fs::path& path, const std::string& module, const Roo
             .summary = format("{} is built for Python 2", shown),
             .remedies = {{"get or make a build for Python 3"}}};
   }
+  if (has_entry_point(file, name, python_3_15)) {
+    return built_for_other_python(shown, python_3_15.name() + " or newer", python, root);
+  }
   Finding finding{Cause::undefined_symbol, "PyInit_" + name, Severity::error,
                   format("{} lacks PyInit_{}, which Python calls to import it", shown, name)};
   Strings others;
   file.symbols().for_each_export([&](const Export& one) {
-    if (one.name.starts_with("PyInit_")) {
+    if (one.name.starts_with("PyInit_") || one.name.starts_with("PyModExport_")) {
       others.emplace_back(one.name);
     }
   });
@@ -77,15 +80,26 @@ Finding missing_entry(const fs::path& path, const std::string& module, const Roo
   return finding;
 }
 
+Finding impossible_rebuild(const CannotRebuild& rebuild, const std::string& module, const Root& root) {
+  Finding finding{Cause::stale_build_cache, rebuild.lacking, Severity::error,
+                  format("the editable install of {} needs {}, which is gone", module,
+                         shown_path(rebuild.lacking, root))};
+  finding.observe("it runs its build again at each import");
+  finding.remedies.push_back(
+      {"install its build tools in this environment, and then install it again with "
+       "`pip install --no-build-isolation --editable`"});
+  return finding;
+}
+
 }  // namespace
 
-Finding built_for_other_python(const std::string& what, PythonAbi wanted,
+Finding built_for_other_python(const std::string& what, const std::string& wanted,
                                const PythonInstallation& python, const Root& root) {
-  Finding finding{Cause::python_version_mismatch, wanted.name(), Severity::error,
-                  format("{} is built for Python {}", what, wanted.name())};
+  Finding finding{Cause::python_version_mismatch, wanted.substr(0, wanted.find_first_of(" ,")), Severity::error,
+                  format("{} is built for Python {}", what, wanted)};
   finding.observe(format("{} is Python {}", shown_path(python.program, root), python.abi.name()));
   finding.remedies.push_back({format("use Python {}, or get or make a build for Python {}",
-                                     wanted.name(), python.abi.name())});
+                                     wanted, python.abi.name())});
   finding.avoid.emplace_back("do not rename the file: it may load, and then crash");
   return finding;
 }
@@ -93,12 +107,12 @@ Finding built_for_other_python(const std::string& what, PythonAbi wanted,
 std::optional<Finding> check_extension_fit(const fs::path& path, const ElfFile& file,
                                            const PythonHost& python, const Root& root) {
   const Architecture wanted = *python.process.file(0).architecture();
-  const std::optional<PythonAbi> abi = ExtensionName::parse(path.filename().native())->abi;
+  const ExtensionName name = ExtensionName::parse(path.filename().native()).value();
   if (file.architecture() && file.architecture() != wanted) {
     return built_for_other_cpu(shown_path(path, root), file.architecture()->name(), wanted);
   }
-  if (abi && abi != python.installation.abi) {
-    return built_for_other_python(shown_path(path, root), *abi, python.installation, root);
+  if (!name.is_tried_by(python.installation.abi)) {
+    return built_for_other_python(shown_path(path, root), name.wanted_python(), python.installation, root);
   }
   return std::nullopt;
 }
@@ -116,7 +130,10 @@ Finding explain_import_failure(const ImportFailure& failure, const PythonHost& p
     return absent_module(*missing, module, python.installation, root);
   }
   if (const auto* entry = std::get_if<EntryMissing>(&failure.why)) {
-    return missing_entry(entry->file, module, root);
+    return missing_entry(entry->file, module, python.installation, root);
+  }
+  if (const auto* rebuild = std::get_if<CannotRebuild>(&failure.why)) {
+    return impossible_rebuild(*rebuild, module, root);
   }
   const fs::path& path = std::get<ModuleMisfit>(failure.why).file;
   Finding finding =

@@ -7,8 +7,8 @@
 
 namespace underpin {
 
-/// `what` was built for Python `wanted`, and is asked to work with another.
-Finding built_for_other_python(const std::string& what, PythonAbi wanted,
+/// `what` was built for Python `wanted`, such as "3.9 or newer", and is asked to work with another.
+Finding built_for_other_python(const std::string& what, const std::string& wanted,
                                const PythonInstallation& python, const Root& root);
 
 /// A finding if the extension module is meant for another Python or another CPU.

@@ -5,8 +5,7 @@
 #include "system/archive.h"
 #include "system/signals.h"
 #include "why/collections.h"
-#include "why/python_findings.h"
-#include "why/start_errors.h"
+#include "why/wheel_fit.h"
 
 namespace underpin {
 namespace {
@@ -97,28 +96,6 @@ std::string why_missing_is_tolerated(const fs::path& folder, const Strings& inst
                       join_first(awaited, 3));
 }
 
-std::optional<Finding> check_wheel_tags(const fs::path& wheel, const PythonHost* python,
-                                        const Root& root) {
-  const std::optional<WheelTags> tags = WheelTags::parse(wheel.filename().native());
-  const Architecture cpu =
-      python != nullptr ? python->process.glibc->architecture : Architecture::native();
-  if (tags && !tags->runs_on(cpu)) {
-    return built_for_other_cpu(shown_path(wheel, root), tags->platform, cpu);
-  }
-  if (tags && !tags->foreign_python.empty()) {
-    return Finding{.cause = Cause::python_version_mismatch,
-                   .subject = tags->foreign_python,
-                   .summary = format("{} is built for {}, which is no CPython 3",
-                                     shown_path(wheel, root), tags->foreign_python),
-                   .remedies = {{"get or make a build for your Python"}}};
-  }
-  if (tags && python != nullptr && !tags->fits(python->installation.abi)) {
-    return built_for_other_python(shown_path(wheel, root), *tags->python, python->installation,
-                                  root);
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 TargetVerdict examine_wheel(Examiner& examiner, const fs::path& wheel,
@@ -126,7 +103,7 @@ TargetVerdict examine_wheel(Examiner& examiner, const fs::path& wheel,
   const PythonHost* python = examiner.hosts().any_python();
   const Environment& environment = examiner.loader().environment();
   TargetVerdict verdict{.loads = false};
-  if (const std::optional<Finding> misfit = check_wheel_tags(wheel, python, examiner.root())) {
+  if (const std::optional<Finding> misfit = check_wheel_tags(wheel, python, examiner.loader())) {
     examiner.groups().record(wheel, *misfit);
   } else {
     const SignalGuard so_that_nothing_is_left;

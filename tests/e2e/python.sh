@@ -31,3 +31,12 @@ except ImportError:
     from _core import value
 END
 }
+
+# make_other_python VERSION: prints the path of a Python whose files say that it is 3.13t or the like.
+make_other_python() {
+  local prefix=~/python$1
+  mkdir -p "$prefix"/{bin,"lib/python$1/site-packages"}
+  cp "$(realpath /usr/bin/python3)" "$prefix/bin/python$1"
+  touch "$prefix/lib/python$1/os.py"
+  echo "$prefix/bin/python$1"
+}

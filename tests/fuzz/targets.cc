@@ -34,6 +34,8 @@
 #include "snapshot/snapshot_file.h"
 #include "supply/alternatives.h"
 #include "system/environment.h"
+#include "python/literals.h"
+#include "python/wheel_tags.h"
 
 namespace underpin {
 namespace {
@@ -107,11 +109,15 @@ void fuzz_shebang(std::string_view input) {
   }
 }
 
-void fuzz_python(std::string_view input) { PythonSource::scan(input); }
+void fuzz_python(std::string_view input) {
+  PythonSource::scan(input);
+  read_python_literals(input);
+}
 
 void fuzz_wheel(std::string_view input) {
   if (const std::optional<WheelTags> tags = WheelTags::parse(input)) {
-    require(!tags->python || tags->fits(*tags->python));
+    require(!tags->fit({11}, false, architectures::x86_64, 36) ||
+            (tags->oldest_glibc(architectures::x86_64) && !tags->wanted_python().empty()));
   }
   ExtensionName::parse(input);
   required_projects(input);

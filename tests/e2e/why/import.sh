@@ -155,3 +155,23 @@ make_library "$site/vision/_ops.so" 'int op(void) { return 0; }'
 make_library "$site/vision/optional.so" 'extern int gone; int* p = &gone;' ~/gone/libgone.so
 imports vision
 json '.findings | length' 0
+
+# Python 3.15 has more endings for the stable ABI, another entry point, and .start files.
+multiarch=$(gcc -print-multiarch)
+for version in 3.14 3.15 3.15t; do
+  other=$(make_other_python $version)
+  packages=~/python$version/lib/python$version/site-packages
+  make_library "$packages/plain.abi3.so" 'void PyInit_plain(void) {}'
+  make_library "$packages/tagged.abi3-$multiarch.so" 'void PyInit_tagged(void) {}'
+  make_library "$packages/free.abi3t.so" 'void PyModExport_free(void) {}'
+  make_library "$packages/export.so" 'void PyModExport_export(void) {}'
+  echo "MAPPING = {'started': '$site/zipped'}" >"$packages/_editable.py"
+  printf '\xef\xbb\xbf_editable:install' >"$packages/kit.start"
+  touch "$site/zipped.py"
+  underpin why --json --python "$other" --import plain,tagged,free,export,started >"$stdout" || true
+  echo "$version $(jq --raw-output '[.targets[] | select(.loads).module] | join(" ")' "$stdout")"
+done >~/loaded
+same "$(<~/loaded)" '3.14 plain
+3.15 plain tagged free export started
+3.15t free export started'
+says 'is built for Python 3, with the GIL'

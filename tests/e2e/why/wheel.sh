@@ -49,6 +49,9 @@ first_finding python-version-mismatch 3.5
 cp "$wheel" "kit-2.0-$tag-$tag-win_amd64.whl"
 expect 1 underpin why "kit-2.0-$tag-$tag-win_amd64.whl"
 says 'is built for win_amd64'
+cp "$wheel" "kit-2.0-$tag-$tag-manylinux_2_99_$(uname -m).whl"
+expect 1 underpin why --json kit-2.0-*manylinux*.whl
+first_finding symbol-version-missing GLIBC_2.99
 truncate --size 1000 "$wheel"
 expect 2 underpin why "$wheel"
 says "cannot judge $wheel"

@@ -2,32 +2,26 @@
 
 #include <gtest/gtest.h>
 
+#include "python/wheel_tags.h"
+
 namespace underpin {
 namespace {
 
-TEST(WheelTags, NameThePythonsThatFit) {
-  const auto fits = [](const std::string& tags, PythonAbi abi) {
-    return WheelTags::parse("demo-1.0-" + tags + "-any.whl").value().fits(abi);
+// tests/e2e/registries/wheel-tags.sh holds the rest against the library that pip uses.
+TEST(WheelTags, FollowTheRulesOfOtherBuildsAndCpus) {
+  const auto tags = [](const std::string& text) {
+    return WheelTags::parse("demo-1.0-" + text + ".whl").value();
   };
-  EXPECT_TRUE(fits("py2.py3-none", {6}));
-  EXPECT_TRUE(fits("cp37-cp37m", {7}));
-  EXPECT_FALSE(fits("cp311-cp311", {12}));
-  EXPECT_TRUE(fits("cp39-abi3", {12}));
-  EXPECT_FALSE(fits("cp39-abi3", {8}));
-  EXPECT_FALSE(fits("cp39-abi3", {13, true}));
-  EXPECT_FALSE(fits("cp313-cp313t", {13}));
-  EXPECT_FALSE(fits("cp27-cp27mu", {11}));
-  EXPECT_FALSE(fits("pp310-pypy310_pp73", {10}));
-}
-
-TEST(WheelTags, NameTheSystemsThatFit) {
-  const auto runs = [](const std::string& platform) {
-    return WheelTags::parse("demo-1-py3-none-" + platform + ".whl")->runs_on(architectures::x86_64);
+  const auto fits_debug_build = [&](const std::string& text, PythonAbi python) {
+    return tags(text + "-linux_x86_64").fit(python, true, architectures::x86_64, 36);
   };
-  EXPECT_TRUE(runs("manylinux_2_17_x86_64.manylinux2014_x86_64"));
-  EXPECT_FALSE(runs("manylinux_2_28_aarch64"));
-  EXPECT_FALSE(runs("musllinux_1_2_x86_64"));
-  EXPECT_FALSE(runs("macosx_10_9_x86_64"));
+  EXPECT_TRUE(fits_debug_build("cp311-cp311d", {11}));
+  EXPECT_TRUE(fits_debug_build("cp311-cp311", {11}));
+  EXPECT_TRUE(fits_debug_build("cp37-cp37dm", {7}));
+  EXPECT_FALSE(fits_debug_build("cp37-cp37m", {7}));
+  EXPECT_EQ(tags("py3-none-manylinux2014_aarch64").oldest_glibc(architectures::aarch64), 17);
+  EXPECT_EQ(tags("py3-none-manylinux1_aarch64").oldest_glibc(architectures::aarch64), std::nullopt);
+  EXPECT_EQ(tags("py3-none-manylinux1_i686").oldest_glibc(architectures::x86_32), 5);
 }
 
 TEST(WheelMetadata, ListsWhatPipWouldInstall) {
