@@ -2,11 +2,13 @@
 
 #include <charconv>
 
+#include "base/pattern.h"
+
 namespace underpin {
 namespace {
 
 // A section holds one fat binary for each source file, and a fat binary holds one entry for each
-// architecture. Only an entry's payload is ever compressed, so its header tells all that we need.
+// architecture. Only an entry's payload is ever compressed, so its header tells nearly all.
 // NVIDIA does not document the layout; the tests compare what we read with cuobjdump.
 
 constexpr std::uint32_t fat_binary_magic = 0xba55ed50;
@@ -55,6 +57,19 @@ std::optional<DeviceCode> code_of(const FatEntryHeader& entry) {
   return code;
 }
 
+/// CUDA 13 gives all SASS a new format, which names its release unless it is compressed.
+std::string newest_toolkit_for(const FatEntryHeader& entry, Bytes payload) {
+  constexpr std::uint32_t format_of_cuda_13 = 0x10008;
+  constexpr std::uint64_t most_bytes_searched = 256'000;
+  static const Pattern release(R"(Cuda compilation tools, release (\d+\.\d+),)");
+  if (entry.code_version < format_of_cuda_13) {
+    return "12.9";
+  }
+  const std::string_view start = payload.slice(0, most_bytes_searched).view();
+  const Strings found = start.starts_with(ELFMAG) ? release.find_all(start) : Strings();
+  return found.empty() ? "" : found.front();
+}
+
 }  // namespace
 
 std::optional<Capability> Capability::parse(std::string_view text) {
@@ -100,7 +115,11 @@ DeviceCodes read_fat_binaries(Bytes section, const std::function<void()>& on_pro
     if (at < end_of_binary) {
       const auto entry = section.read<FatEntryHeader>(at);
       const bool fits = entry.header_size >= sizeof entry && entry.payload_size < section.size();
-      if (const std::optional<DeviceCode> code = code_of(entry); code && fits) {
+      if (std::optional<DeviceCode> code = code_of(entry); code && fits && !found.contains(*code)) {
+        if (code->form == DeviceCode::Form::sass) {
+          code->newest_toolkit =
+              newest_toolkit_for(entry, section.slice(at + entry.header_size, entry.payload_size));
+        }
         found.insert(*code);
       }
       at = fits ? at + entry.header_size + entry.payload_size : end_of_binary;

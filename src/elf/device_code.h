@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "elf/elf_file.h"
 
@@ -39,11 +40,20 @@ struct DeviceCode {
   Capability capability;
   Reach reach = Reach::general;
 
-  auto operator<=>(const DeviceCode&) const = default;
+  /// The newest release of CUDA that can have made this SASS; empty if the file does not tell.
+  std::string newest_toolkit = {};
+
+  /// A file's code for one architecture counts as one, whatever made it.
+  auto operator<=>(const DeviceCode& other) const {
+    return std::tie(form, capability, reach) <=>
+           std::tie(other.form, other.capability, other.reach);
+  }
+  bool operator==(const DeviceCode& other) const { return std::is_eq(*this <=> other); }
 
   /// "sm_90a" or "compute_75".
   std::string name() const;
 
+  /// By the rules for desktop and server GPUs. why/gpu_fit.h knows the exceptions.
   bool runs_on(Capability gpu) const;
 };
 

@@ -136,6 +136,22 @@ std::optional<GpuKind> gpu_kind(std::string_view name) {
   return best;
 }
 
+const TegraGpu* tegra_gpu(Capability capability) {
+  static const std::map<Capability, TegraGpu> all = [] {
+    std::map<Capability, TegraGpu> read;
+    for (const TomlTable& table : embedded_table("gpus.toml").tables("gpu")) {
+      if (const std::string number = table.text("sm"); table.flag("tegra")) {
+        read[Capability::parse(number).value()] = {
+            Capability::parse(table.text_or("renamed", number)).value(),
+            table.text_or("shares_from", "")};
+      }
+    }
+    return read;
+  }();
+  const auto found = all.find(capability);
+  return found == all.end() ? nullptr : &found->second;
+}
+
 std::vector<DistributionRelease> distribution_releases() {
   std::vector<DistributionRelease> all;
   for (const TomlTable& table :

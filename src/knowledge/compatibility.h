@@ -61,6 +61,14 @@ struct GpuKind {
 /// For a model as people and nvidia-smi write it, or for "sm_86".
 std::optional<GpuKind> gpu_kind(std::string_view name);
 
+struct TegraGpu {
+  Capability latest_number;
+  std::string shares_from;  ///< empty for never
+};
+
+/// Null for a desktop or server GPU.
+const TegraGpu* tegra_gpu(Capability capability);
+
 struct DistributionRelease {
   Strings names;
   std::string release;

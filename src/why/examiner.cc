@@ -195,10 +195,8 @@ void Examiner::judge_gpus(const TargetVerdict& verdict, const Terms& terms) {
     }
   }
   for (const Gpu& gpu : holders.empty() ? std::vector<Gpu>() : gpus()) {
-    const bool is_served = std::ranges::any_of(holders, [&](const auto& holder) {
-      return std::ranges::any_of(*holder.second,
-                                 [&](auto one) { return one.runs_on(gpu.capability); });
-    });
+    const bool is_served = std::ranges::any_of(
+        holders, [&](const auto& holder) { return may_run_on(*holder.second, gpu.capability); });
     for (const auto& [path, code] : holders) {
       std::optional<Finding> finding = judge_device_code(path, *code, gpu);
       if (finding && finding->severity == Severity::error &&
