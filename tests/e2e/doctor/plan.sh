@@ -44,6 +44,17 @@ finds warning driver-too-old 'no longer supports this GPU'
 planned gpu sm_53 --gpu 'Jetson Nano'
 finds warning undetermined JetPack
 
+# glibc 2.41 needs CUDA 13.0, and 2.42 needs 13.2.
+expect 0 underpin doctor --json --plan --cuda 13.0 --distro debian13
+json '.findings | length' 0
+expect 0 underpin doctor --json --plan --cuda 13.2 --distro ubuntu26.04
+json '.findings | length' 0
+for pair in '12.9 debian13' '13.0 ubuntu26.04' '13.1 ubuntu26.04'; do
+  expect 1 underpin doctor --json --plan --cuda "${pair% *}" --distro "${pair#* }"
+  first_finding toolkit-header-conflict math.h
+done
+says 'take CUDA 13.2 or newer'
+
 # A system can be too old for a toolkit.
 expect 1 underpin doctor --json --plan --cuda 12.x --gpu A100 --distro 'Red Hat Enterprise Linux 7'
 first_finding symbol-version-missing GLIBC_2.27
