@@ -81,7 +81,8 @@ Finding check_on_machine(const Clue& clue, const Failure& failure) {
   const auto* entry =
       std::ranges::find(checks_by_cause, clue.cause, &std::pair<Cause, CauseCheck>::first);
   try {
-    if (entry != checks_by_cause.end()) {
+    // No other copy or package brings back a module that a policy of CMake removes.
+    if (entry != checks_by_cause.end() && clue.traits.name != "removed-module") {
       entry->second(finding, clue, failure);
     }
     if (contains(causes_of_a_stray_package, finding.cause)) {
