@@ -11,14 +11,27 @@ constexpr std::size_t longest_module_value = 4096;
 
 using ModuleVariables = std::map<std::string, std::string, std::less<>>;
 
+/// A variable of the environment goes by the expressions that read it, in Lua and in Tcl.
+void define_environment_variable(ModuleVariables& variables, const std::string& name,
+                                 const std::string& value) {
+  for (const std::string& spelling :
+       {format("os.getenv(\"{}\")", name), format("os.getenv('{}')", name), format("env({})", name),
+        format("::env({})", name)}) {
+    variables[spelling] = value;
+  }
+}
+
 /// Of strings, variables, `..` and pathJoin(); empty if it has anything else. A comma outside
 /// pathJoin ends the value, and a `)` without its `(`.
 std::string lua_value(std::string_view expression, const ModuleVariables& variables) {
-  static const Pattern token(R"(("[^"]*"|'[^']*'|pathJoin\s*\(|\w+(?:\(\))?|\.\.|--|\S))");
+  static const Pattern token(
+      R"(("[^"]*"|'[^']*'|pathJoin\s*\(|os\.getenv\([^)]*\)|\w+(?:\(\))?|\.\.|--|\S))");
   std::string value;
   int depth = 0;
   for (const std::string& word : token.find_all(expression)) {
-    if (word == "--" || word == ";" || (depth == 0 && (word == "," || word == ")"))) {
+    // What follows `or` counts only for a variable that is not set.
+    if (word == "--" || word == ";" || (depth == 0 && word == "or") ||
+        (depth == 0 && (word == "," || word == ")"))) {
       break;
     }
     if (word.size() > 1 && (word.front() == '"' || word.front() == '\'')) {
@@ -42,7 +55,7 @@ std::string lua_value(std::string_view expression, const ModuleVariables& variab
 std::string tcl_value(std::string_view expression, const ModuleVariables& variables) {
   static const Pattern first_word(
       R"re(^(?:"(?P<word__1>[^"]*)"|\{(?P<word__2>[^}]*)\}|(?P<word__3>[^\s;]+)))re");
-  static const Pattern token(R"((\$\{\w+\}|\$\w+|[^$\[]+|.))");
+  static const Pattern token(R"((\$(?:::)?env\(\w+\)|\$\{\w+\}|\$\w+|[^$\[]+|.))");
   std::string value;
   for (const std::string& piece :
        token.find_all(first_word.match(expression).value_or(Pattern::Groups())["word"])) {
@@ -60,7 +73,8 @@ std::string tcl_value(std::string_view expression, const ModuleVariables& variab
 
 }  // namespace
 
-ModuleFolders folders_in_modulefile(std::string_view text, const fs::path& full_name) {
+ModuleFolders folders_in_modulefile(std::string_view text, const fs::path& full_name,
+                                    const Environment& environment) {
   static const Pattern lua_statement(
       R"re(^\s*(?:(?:local\s+)?(?P<name>\w+)\s*=|(?:prepend_path|append_path|setenv|pushenv)\s*[({]\s*["'](?P<variable>\w+)["']\s*,)\s*(?P<value>.+?)[}\s]*$)re");
   static const Pattern tcl_statement(
@@ -69,6 +83,11 @@ ModuleFolders folders_in_modulefile(std::string_view text, const fs::path& full_
   ModuleVariables variables = {{"myModuleName()", full_name.parent_path()},
                                {"myModuleVersion()", full_name.filename()},
                                {"myModuleFullName()", full_name}};
+  for (const char* name : {"MODULEPATH_ROOT", "LMOD_sys", "LMOD_arch", "HOME", "USER"}) {
+    if (const std::optional<std::string> value = environment.get(name)) {
+      define_environment_variable(variables, name, *value);
+    }
+  }
   ModuleFolders folders;
   for (const std::string_view line : split(text, "\r\n")) {
     auto statement = (is_tcl ? tcl_statement : lua_statement).match(line);
@@ -79,6 +98,7 @@ ModuleFolders folders_in_modulefile(std::string_view text, const fs::path& full_
     if (const std::string& name = (*statement)["name"]; name.empty()) {
       const bool has_modules =
           (*statement)["variable"] == "MODULEPATH" || !(*statement)["use"].empty();
+      folders.has_unread_modules = folders.has_unread_modules || (has_modules && value.empty());
       for (const std::string_view entry : split(value, ":")) {
         if (entry.starts_with('/')) {
           append_once(has_modules ? folders.of_modules : folders.of_software, plain_folder(entry));

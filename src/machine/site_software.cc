@@ -5,6 +5,7 @@
 
 #include "base/escape.h"
 #include "base/pattern.h"
+#include "base/version_range.h"
 #include "machine/modulefile.h"
 #include "system/mapped_file.h"
 
@@ -18,13 +19,33 @@ constexpr std::size_t longest_modulefile = 256'000;
 /// A folder of modulefiles. In a hierarchy, it shows only once `parents` are loaded.
 struct ModuleTree {
   fs::path top;
-  Strings parents;
+  Strings parents = {};
+  fs::path to_use = {};  ///< what must first be added to MODULEPATH
 };
 
 bool is_hidden_entry(const fs::path& path) { return path.filename().native().starts_with('.'); }
 
-void add_module(const fs::path& file, const ModuleTree& tree, std::deque<ModuleTree>& trees,
-                std::vector<Loadable>& found) {
+/// Where Lmod's own layout keeps what a module in `tree` shows: under MODULEPATH_ROOT, in
+/// Compiler/gcc/12 for gcc/12.2, and then in MPI/gcc/12/openmpi/4.1 for openmpi/4.1.6.
+std::optional<fs::path> usual_tree_of(const fs::path& module, const ModuleTree& tree,
+                                      const Environment& environment) {
+  const fs::path root = environment.get("MODULEPATH_ROOT").value_or("");
+  const fs::path compilers = root / "Compiler";
+  const fs::path level = is_within(tree.top, compilers)
+                             ? root / "MPI" / tree.top.lexically_relative(compilers)
+                             : compilers;
+  const std::string version = module.filename();
+  for (const std::string& name : {version, leading_parts(version, 2), major_of(version)}) {
+    if (const fs::path top = level / module.parent_path() / name;
+        root.is_absolute() && !name.empty() && is_folder(top)) {
+      return top;
+    }
+  }
+  return std::nullopt;
+}
+
+void add_module(const fs::path& file, const ModuleTree& tree, const Environment& environment,
+                std::deque<ModuleTree>& trees, std::vector<Loadable>& found) {
   int unreadable = 0;
   const MappedFile content(file, unreadable);
   const std::string_view text = content.bytes().substr(0, longest_modulefile);
@@ -37,25 +58,36 @@ void add_module(const fs::path& file, const ModuleTree& tree, std::deque<ModuleT
   }
   Strings chain = tree.parents;
   chain.push_back(name);
-  const ModuleFolders folders = folders_in_modulefile(text, name);
+  const ModuleFolders folders = folders_in_modulefile(text, name, environment);
   for (const fs::path& more : folders.of_modules) {
-    trees.push_back({more, chain});
+    trees.push_back({more, chain, tree.to_use});
   }
-  found.push_back(
-      {Loadable::Kind::module, name, "module load " + shell_join(chain), folders.of_software});
+  if (const auto usual =
+          folders.has_unread_modules ? usual_tree_of(name, tree, environment) : std::nullopt) {
+    trees.push_back({*usual, chain, tree.to_use});
+  }
+  const std::string use =
+      tree.to_use.empty() ? "" : shell_join({"module", "use", tree.to_use}) + " && ";
+  found.push_back({Loadable::Kind::module, name, format("{}module load {}", use, shell_join(chain)),
+                   folders.of_software});
 }
 
 void add_modules(const Environment& environment, std::vector<Loadable>& found) {
   std::deque<ModuleTree> trees;
   for (const fs::path& top : environment.path_list("MODULEPATH")) {
-    trees.push_back({top, {}});
+    trees.push_back({top});
+  }
+  if (const fs::path root = environment.get("MODULEPATH_ROOT").value_or(""); root.is_absolute()) {
+    for (const char* name : {"Linux", "Core"}) {
+      trees.push_back({root / name, {}, root / name});
+    }
   }
   for (std::set<fs::path> seen; !trees.empty() && seen.size() < most_module_trees;
        trees.pop_front()) {
     const ModuleTree tree = trees.front();
     if (seen.insert(real_path(tree.top)).second) {
       walk_files(tree.top, most_entries_in_a_tree, std::not_fn(is_hidden_entry),
-                 [&](const fs::path& file) { add_module(file, tree, trees, found); });
+                 [&](const fs::path& file) { add_module(file, tree, environment, trees, found); });
     }
   }
 }

@@ -14,8 +14,8 @@ struct Loadable {
   Paths folders;             ///< its prefix, or the folders that it puts into variables
 };
 
-/// The modules on MODULEPATH, those that loading one of them would show, and the packages in
-/// Spack's install trees. Files alone are read; neither tool is run.
+/// The modules on MODULEPATH or under MODULEPATH_ROOT, those that loading one of them would show,
+/// and the packages in Spack's install trees. Files alone are read; neither tool is run.
 std::vector<Loadable> find_loadables(const Environment& environment);
 
 }  // namespace underpin
