@@ -20,8 +20,9 @@ std::optional<Kernel> Kernel::parse(std::string_view release) {
 }
 
 std::string Kernel::name() const {
-  return is_linux() ? format("Linux {}.{}.{}", number >> 16U, (number >> 8U) & 0xffU, number & 0xffU)
-                    : "a kernel other than Linux";
+  return is_linux()
+             ? format("Linux {}.{}.{}", number >> 16U, (number >> 8U) & 0xffU, number & 0xffU)
+             : "a kernel other than Linux";
 }
 
 std::optional<Kernel> kernel_in_abi_tag(const ElfImage& image) {

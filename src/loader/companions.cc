@@ -25,7 +25,8 @@ bool would_solve(const Process& process, const std::string& candidate, LibraryFi
 }  // namespace
 
 bool could_join(const Process& process, const ElfFile& library) {
-  if (library.architecture() != process.glibc->architecture || library.defect_as_library() || process.glibc->refuses_abi_tag(library)) {
+  if (library.architecture() != process.glibc->architecture || library.defect_as_library() ||
+      process.glibc->refuses_abi_tag(library)) {
     return false;
   }
   const std::optional<ObjectId> namesake = process.find(library.soname());

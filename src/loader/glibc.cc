@@ -125,7 +125,8 @@ Strings tuned_subfolders_of(const Glibc& glibc, const Cpu& cpu, bool has_level_f
 
 }  // namespace
 
-std::optional<Glibc> Glibc::read(const ElfFile& interpreter, const Cpu& cpu, std::optional<Kernel> kernel) {
+std::optional<Glibc> Glibc::read(const ElfFile& interpreter, const Cpu& cpu,
+                                 std::optional<Kernel> kernel) {
   if (!interpreter.versions().defines("GLIBC_PRIVATE")) {
     return std::nullopt;
   }
@@ -137,7 +138,8 @@ std::optional<Glibc> Glibc::read(const ElfFile& interpreter, const Cpu& cpu, std
   }
   glibc.lib = lib_token(glibc.default_folders.front());
   glibc.platform = platform_token(glibc, cpu);
-  // 2.33 brought both the marks and the subfolders for CPU levels. RHEL 8's 2.28 has only the latter.
+  // 2.33 brought both the marks and the subfolders for CPU levels. RHEL 8's 2.28 has only the
+  // latter.
   const bool is_x86_64 = glibc.architecture == architectures::x86_64;
   if (is_x86_64 && glibc.minor_version >= 33) {
     glibc.cpu_level = cpu.x86_64_level;

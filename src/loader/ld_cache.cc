@@ -94,15 +94,19 @@ void LdCache::use_entries(Bytes entries, std::uint32_t count, std::size_t entry_
 
 LdCache::Entry LdCache::entry(std::uint64_t index) const {
   const Bytes record = entries_.slice(index * entry_size_, entry_size_);
-  return {record.element<std::int32_t>(0), record.element<std::uint32_t>(1),
-          record.element<std::uint32_t>(2), {record.element<std::uint32_t>(3)}, record.element<std::uint64_t>(2)};
+  return {record.element<std::int32_t>(0),
+          record.element<std::uint32_t>(1),
+          record.element<std::uint32_t>(2),
+          {record.element<std::uint32_t>(3)},
+          record.element<std::uint64_t>(2)};
 }
 
 std::string_view LdCache::text(std::uint32_t offset) const {
   return strings_.slice(offset, PATH_MAX).text(0);
 }
 
-std::optional<std::string_view> LdCache::find(std::string_view soname, const Glibc& glibc, std::optional<Kernel> kernel) const {
+std::optional<std::string_view> LdCache::find(std::string_view soname, const Glibc& glibc,
+                                              std::optional<Kernel> kernel) const {
   const auto order = [&](std::uint64_t index) {
     return compare_sonames(text(entry(index).soname), soname);
   };

@@ -73,8 +73,8 @@ bool read_editables_hook(Redirects& redirects, std::string_view text) {
   return has_any;
 }
 
-/// The last line is `install(source files, built files, ..., build folder, rebuild, ...)`. The first
-/// two map modules to files, and a built one is relative to the hook.
+/// The last line is `install(source files, built files, ..., build folder, rebuild, ...)`. The
+/// first two map modules to files, and a built one is relative to the hook.
 bool read_scikit_build_hook(Redirects& redirects, std::string_view text, const fs::path& hook) {
   text = trim(text);
   const std::string_view call = trim(text.substr(text.rfind('\n') + 1));

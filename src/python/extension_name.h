@@ -46,6 +46,7 @@ struct ExtensionName {
 inline constexpr PythonAbi python_3_15{15};
 
 /// Whether `file` has a function that `python` calls to import `module`.
-bool has_entry_point(const ElfFile& file, const std::string& module, PythonAbi python = python_3_15);
+bool has_entry_point(const ElfFile& file, const std::string& module,
+                     PythonAbi python = python_3_15);
 
 }  // namespace underpin

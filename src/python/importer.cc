@@ -120,14 +120,8 @@ Importer::Failure Importer::import_one(const std::string& name, const Paths& fol
   return module.failure;
 }
 
-const Redirect* Importer::redirect_for(const std::string& name) const {
-  const auto found = python_.editable.find(name);
-  return found == python_.editable.end() ? nullptr : &found->second;
-}
-
 Importer::Failure Importer::check_rebuild(const std::string& name) const {
-  const Redirect* redirect = redirect_for(name);
-  for (const fs::path& file : redirect != nullptr ? redirect->rebuild_needs : Paths()) {
+  for (const fs::path& file : redirect_for(python_.editable, name).rebuild_needs) {
     if (!loader_.root().is_file(file)) {
       return fail(CannotRebuild{file});
     }
@@ -135,35 +129,9 @@ Importer::Failure Importer::check_rebuild(const std::string& name) const {
   return nullptr;
 }
 
-std::optional<ModuleFile> Importer::follow(const Redirect& redirect) {
-  if (!redirect.stem.empty()) {
-    return finder_.find(redirect.stem.filename(), {redirect.stem.parent_path()});
-  }
-  if (redirect.file.empty() && !redirect.folders.empty()) {
-    return ModuleFile{ModuleFile::Kind::namespace_package, {}, redirect.folders};
-  }
-  ModuleFile module = ModuleFile::at(redirect.file);
-  module.folders = redirect.folders;
-  return loader_.root().is_file(module.file) ? std::optional(module) : std::nullopt;
-}
-
 std::optional<ModuleFile> Importer::locate(const std::string& name, const Paths& folders) {
-  const Redirect* redirect = redirect_for(name);
-  if (redirect != nullptr && redirect->precedes_search_path) {
-    return follow(*redirect);
-  }
-  std::optional<ModuleFile> found = finder_.find(last_part(name), folders);
-  if (redirect != nullptr) {
-    if (found && found->kind == ModuleFile::Kind::namespace_package) {
-      found->folders.insert(found->folders.end(), redirect->folders.begin(), redirect->folders.end());
-    }
-    return found ? found : follow(*redirect);
-  }
-  // The hook of setuptools also serves the children of a package that was found elsewhere.
-  if (const Redirect* parent = redirect_for(parent_of(name));
-      !found && parent != nullptr && !parent->stem.empty()) {
-    return finder_.find(last_part(name), {parent->stem});
-  }
+  std::optional<ModuleFile> found =
+      find_module(name, folders, python_.editable, finder_, loader_.root());
   return found || contains(name, '.') ? found : find_bundled_extension(name);
 }
 
@@ -284,8 +252,8 @@ Importer::Failure Importer::run_statement(const ImportStatement& statement,
   const Paths& folders = module->second.place->folders;
   for (const std::string& item : statement.names) {
     const std::string full = format("{}.{}", name, item);
-    const bool is_module = redirect_for(full) != nullptr ||
-        finder_.find(item, folders) || finder_.find_misfit(item, folders) || find_shadowed(full);
+    const bool is_module = python_.editable.contains(full) || finder_.find(item, folders) ||
+                           finder_.find_misfit(item, folders) || find_shadowed(full);
     if (Failure failure = is_module ? import_one(full, folders) : nullptr) {
       return failure;
     }
@@ -384,9 +352,9 @@ Strings Importer::libraries_that_packages_may_open() {
 }
 
 Importer::Failure Importer::explain_absence(const std::string& name, const Paths& folders) {
-  if (const Redirect* redirect = redirect_for(name); redirect != nullptr && !redirect->file.empty()) {
+  if (const Redirect& redirect = redirect_for(python_.editable, name); !redirect.file.empty()) {
     // A build that runs at the import may bring the file back.
-    return fail(ModuleMissing{{redirect->file.parent_path()}}, !redirect->rebuild_needs.empty());
+    return fail(ModuleMissing{{redirect.file.parent_path()}}, !redirect.rebuild_needs.empty());
   }
   std::optional<fs::path> misfit = finder_.find_misfit(last_part(name), folders);
   // What is installed for another Python is no checkout.
@@ -404,9 +372,8 @@ Importer::Failure Importer::explain_absence(const std::string& name, const Paths
 std::optional<PackageShadowed> Importer::find_shadowed(const std::string& name) {
   const std::string top = top_level(name);
   const std::optional<ModuleFile>& used = modules_[top].place;
-  const Redirect* redirect = redirect_for(top);
   if (top == name || !used || used->folders.size() != 1 ||
-      (redirect != nullptr && redirect->precedes_search_path) ||
+      redirect_for(python_.editable, top).precedes_search_path ||
       contains(python_.site_folders, used->folders.front().parent_path())) {
     return std::nullopt;
   }

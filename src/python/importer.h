@@ -47,7 +47,9 @@ struct CannotRebuild {
 
 struct ImportFailure {
   Strings chain;  ///< from the module that was asked for down to the one that fails
-  std::variant<ModuleMissing, ModuleMisfit, EntryMissing, PackageShadowed, NameTaken, CannotRebuild, Opened> why;
+  std::variant<ModuleMissing, ModuleMisfit, EntryMissing, PackageShadowed, NameTaken, CannotRebuild,
+               Opened>
+      why;
   /// Code that ran before may have made the module importable in a way that no file shows.
   bool doubtful = false;
 };
@@ -96,8 +98,6 @@ class Importer {
   std::optional<PackageShadowed> find_shadowed(const std::string& name);
   Failure find_name_taken(const std::string& name);
   Failure check_rebuild(const std::string& name) const;
-  const Redirect* redirect_for(const std::string& name) const;
-  std::optional<ModuleFile> follow(const Redirect& redirect);
   std::optional<ModuleFile> locate(const std::string& name, const Paths& folders);
   Paths path_extending_packages();
   std::optional<ModuleFile> find_bundled_extension(const std::string& name);

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "python/editable.h"
 #include "python/extension_name.h"
+#include "python/redirects.h"
 #include "system/root.h"
 
 namespace underpin {

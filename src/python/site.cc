@@ -1,5 +1,7 @@
 #include "python/site.h"
 
+#include "python/editable.h"
+
 namespace underpin {
 namespace {
 

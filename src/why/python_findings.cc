@@ -48,7 +48,8 @@ Finding absent_module(const ModuleMissing& missing, const std::string& module,
   return finding;
 }
 
-Finding missing_entry(const fs::path& path, const std::string& module, const PythonInstallation& python, const Root& root) {
+Finding missing_entry(const fs::path& path, const std::string& module,
+                      const PythonInstallation& python, const Root& root) {
   const std::string name = module.substr(module.rfind('.') + 1);
   const std::string shown = shown_path(path, root);
   const ElfFile file(root.outside(path));
@@ -80,7 +81,8 @@ Finding missing_entry(const fs::path& path, const std::string& module, const Pyt
   return finding;
 }
 
-Finding impossible_rebuild(const CannotRebuild& rebuild, const std::string& module, const Root& root) {
+Finding impossible_rebuild(const CannotRebuild& rebuild, const std::string& module,
+                           const Root& root) {
   Finding finding{Cause::stale_build_cache, rebuild.lacking, Severity::error,
                   format("the editable install of {} needs {}, which is gone", module,
                          shown_path(rebuild.lacking, root))};
@@ -95,11 +97,11 @@ Finding impossible_rebuild(const CannotRebuild& rebuild, const std::string& modu
 
 Finding built_for_other_python(const std::string& what, const std::string& wanted,
                                const PythonInstallation& python, const Root& root) {
-  Finding finding{Cause::python_version_mismatch, wanted.substr(0, wanted.find_first_of(" ,")), Severity::error,
-                  format("{} is built for Python {}", what, wanted)};
+  Finding finding{Cause::python_version_mismatch, wanted.substr(0, wanted.find_first_of(" ,")),
+                  Severity::error, format("{} is built for Python {}", what, wanted)};
   finding.observe(format("{} is Python {}", shown_path(python.program, root), python.abi.name()));
-  finding.remedies.push_back({format("use Python {}, or get or make a build for Python {}",
-                                     wanted, python.abi.name())});
+  finding.remedies.push_back(
+      {format("use Python {}, or get or make a build for Python {}", wanted, python.abi.name())});
   finding.avoid.emplace_back("do not rename the file: it may load, and then crash");
   return finding;
 }
@@ -112,7 +114,8 @@ std::optional<Finding> check_extension_fit(const fs::path& path, const ElfFile& 
     return built_for_other_cpu(shown_path(path, root), file.architecture()->name(), wanted);
   }
   if (!name.is_tried_by(python.installation.abi)) {
-    return built_for_other_python(shown_path(path, root), name.wanted_python(), python.installation, root);
+    return built_for_other_python(shown_path(path, root), name.wanted_python(), python.installation,
+                                  root);
   }
   return std::nullopt;
 }

@@ -56,14 +56,16 @@ std::optional<Finding> check_wheel_python(const std::string& wheel, const WheelT
   if (tags.fit(abi, is_debug_build(*python), glibc.architecture, glibc.minor_version)) {
     return std::nullopt;
   }
-  const bool is_version_at_fault = wanted != "3" && wanted != abi.name() &&
-                                   !(tags.platforms == Strings{"any"} && contains(tags.abis, "abi3"));
+  const bool is_version_at_fault =
+      wanted != "3" && wanted != abi.name() &&
+      !(tags.platforms == Strings{"any"} && contains(tags.abis, "abi3"));
   if (is_version_at_fault) {
     return built_for_other_python(wheel, wanted, python->installation, root);
   }
   const std::string all = join({pythons, join(tags.abis, "."), join(tags.platforms, ".")}, "-");
-  Finding finding{Cause::python_version_mismatch, all, Severity::error,
-                  format("{} has the tags {}, which Python {} does not accept", wheel, all, abi.name())};
+  Finding finding{
+      Cause::python_version_mismatch, all, Severity::error,
+      format("{} has the tags {}, which Python {} does not accept", wheel, all, abi.name())};
   finding.observe(pip_refuses_it);
   finding.remedies.push_back({"build the wheel again with that Python, which gives it valid tags"});
   return finding;

@@ -27,15 +27,15 @@
 #include "packages/conda_answer.h"
 #include "packages/rpm_metadata.h"
 #include "pins/manifest.h"
+#include "python/literals.h"
 #include "python/source.h"
 #include "python/wheel.h"
+#include "python/wheel_tags.h"
 #include "repair/repairs_file.h"
 #include "report/snapshots.h"
 #include "snapshot/snapshot_file.h"
 #include "supply/alternatives.h"
 #include "system/environment.h"
-#include "python/literals.h"
-#include "python/wheel_tags.h"
 
 namespace underpin {
 namespace {
