@@ -11,14 +11,19 @@ constexpr std::size_t longest_module_value = 4096;
 
 using ModuleVariables = std::map<std::string, std::string, std::less<>>;
 
-/// A variable of the environment goes by the expressions that read it, in Lua and in Tcl.
-void define_environment_variable(ModuleVariables& variables, const std::string& name,
-                                 const std::string& value) {
-  for (const std::string& spelling :
-       {format("os.getenv(\"{}\")", name), format("os.getenv('{}')", name), format("env({})", name),
-        format("::env({})", name)}) {
-    variables[spelling] = value;
+/// Each goes by the expressions that read it, in Lua and in Tcl.
+ModuleVariables predefined_variables(const fs::path& full_name, const Environment& environment) {
+  ModuleVariables variables = {{"myModuleName()", full_name.parent_path()},
+                               {"myModuleVersion()", full_name.filename()},
+                               {"myModuleFullName()", full_name}};
+  for (const char* name : {"MODULEPATH_ROOT", "LMOD_sys", "LMOD_arch", "HOME", "USER"}) {
+    if (const std::optional<std::string> value = environment.get(name)) {
+      for (const char* spelling : {"os.getenv(\"@\")", "os.getenv('@')", "env(@)", "::env(@)"}) {
+        variables[replace_all(spelling, "@", name)] = *value;
+      }
+    }
   }
+  return variables;
 }
 
 /// Of strings, variables, `..` and pathJoin(); empty if it has anything else. A comma outside
@@ -71,6 +76,15 @@ std::string tcl_value(std::string_view expression, const ModuleVariables& variab
   return value;
 }
 
+void add_module_folders(ModuleFolders& folders, std::string_view value, bool has_modules) {
+  folders.has_unread_modules = folders.has_unread_modules || (has_modules && value.empty());
+  for (const std::string_view entry : split(value, ":")) {
+    if (entry.starts_with('/')) {
+      append_once(has_modules ? folders.of_modules : folders.of_software, plain_folder(entry));
+    }
+  }
+}
+
 }  // namespace
 
 ModuleFolders folders_in_modulefile(std::string_view text, const fs::path& full_name,
@@ -80,14 +94,7 @@ ModuleFolders folders_in_modulefile(std::string_view text, const fs::path& full_
   static const Pattern tcl_statement(
       R"re(^\s*(?:set\s+(?P<name>\w+)|(?:prepend-path|append-path|setenv)\s+(?:(?:--delim|-d)[ =]\S+\s+)?(?P<variable>\w+)|module\s+(?P<use>use))\s+(?P<value>.+))re");
   const bool is_tcl = contains_text(text.substr(0, text.find('\n')), "#%Module");
-  ModuleVariables variables = {{"myModuleName()", full_name.parent_path()},
-                               {"myModuleVersion()", full_name.filename()},
-                               {"myModuleFullName()", full_name}};
-  for (const char* name : {"MODULEPATH_ROOT", "LMOD_sys", "LMOD_arch", "HOME", "USER"}) {
-    if (const std::optional<std::string> value = environment.get(name)) {
-      define_environment_variable(variables, name, *value);
-    }
-  }
+  ModuleVariables variables = predefined_variables(full_name, environment);
   ModuleFolders folders;
   for (const std::string_view line : split(text, "\r\n")) {
     auto statement = (is_tcl ? tcl_statement : lua_statement).match(line);
@@ -98,12 +105,7 @@ ModuleFolders folders_in_modulefile(std::string_view text, const fs::path& full_
     if (const std::string& name = (*statement)["name"]; name.empty()) {
       const bool has_modules =
           (*statement)["variable"] == "MODULEPATH" || !(*statement)["use"].empty();
-      folders.has_unread_modules = folders.has_unread_modules || (has_modules && value.empty());
-      for (const std::string_view entry : split(value, ":")) {
-        if (entry.starts_with('/')) {
-          append_once(has_modules ? folders.of_modules : folders.of_software, plain_folder(entry));
-        }
-      }
+      add_module_folders(folders, value, has_modules);
     } else if (value.empty()) {
       variables.erase(name);
     } else {

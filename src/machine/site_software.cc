@@ -36,7 +36,7 @@ std::optional<fs::path> usual_tree_of(const fs::path& module, const ModuleTree& 
                              : compilers;
   const std::string version = module.filename();
   for (const std::string& name : {version, leading_parts(version, 2), major_of(version)}) {
-    if (const fs::path top = level / module.parent_path() / name;
+    if (fs::path top = level / module.parent_path() / name;
         root.is_absolute() && !name.empty() && is_folder(top)) {
       return top;
     }

@@ -15,7 +15,7 @@ TEST(Capability, IsReadInThreeSpellings) {
 }
 
 TEST(DeviceCode, RunsOnTheGpusThatItsFormAllows) {
-  const auto served = [](DeviceCode code) {
+  const auto served = [](const DeviceCode& code) {
     Strings names;
     for (const unsigned gpu : {75U, 80U, 86U, 89U, 90U, 100U, 103U, 120U}) {
       if (code.runs_on({gpu})) {
