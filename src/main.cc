@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/parser.h"
 #include "report/findings.h"
+#include "system/process.h"
 #include "system/signals.h"
 
 namespace underpin {
@@ -20,13 +21,23 @@ Commands all_commands() {
   return commands;
 }
 
+/// Lost output is a failure, whatever else has gone well.
+int with_failed_write(int status, const Context& context) {
+  if (!failed_write()) {
+    return status;
+  }
+  Console(Stream::error, context.environment).refusal(failed_write()->what());
+  return status == exit_ok || status == Ending{.signal = SIGPIPE}.status() ? exit_bad_input
+                                                                           : status;
+}
+
 int run_main(const Strings& arguments) {
   ensure_standard_streams();
   Context context{Environment::of_this_process()};
   try {
     const Commands commands = all_commands();
     Command* command = parse_arguments(commands, arguments, context);
-    return command == nullptr ? exit_ok : command->run(context);
+    return with_failed_write(command == nullptr ? exit_ok : command->run(context), context);
   } catch (const Interrupted& interruption) {
     die_of(interruption.signal);
   } catch (const std::exception& failure) {

@@ -23,7 +23,7 @@ class ExecCommand : public Command {
     if (context.json) {
       return finish_run(
           command_,
-          run_and_diagnose(command_, repaired, context.environment, {child_output(context)}),
+          run_and_diagnose(command_, repaired, context.environment, {{child_output(context)}}),
           context);
     }
     const Ending failed{.start_error = replace_process({command_, repaired})};

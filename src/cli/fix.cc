@@ -14,10 +14,17 @@ namespace {
 
 constexpr int not_given = -1;
 
-bool submits_a_job(const Strings& command) {
-  return std::ranges::any_of(Failure{command}.words(), [](const std::string& word) {
-    return contains(Strings{"sbatch", "srun", "salloc", "qsub", "bsub"}, fs::path(word).filename());
-  });
+/// A kept log is written some time after the run has ended.
+constexpr std::chrono::minutes time_to_keep_a_log(1);
+
+/// The run that has written this log, as far as the file's dates tell.
+Relayed run_behind(const fs::path& log) {
+  std::error_code is_no_file;
+  const fs::file_time_type now = fs::file_time_type::clock::now();
+  const fs::file_time_type ended = is_file(log) ? fs::last_write_time(log, is_no_file) : now;
+  return {.ending = {.exit_code = 1},
+          .started = std::min(creation_time(log).value_or(ended), ended) - time_to_keep_a_log,
+          .ended = ended};
 }
 
 class FixCommand : public Command {
@@ -51,7 +58,7 @@ class FixCommand : public Command {
     if (replay_) {
       return replay(project, console, context);
     }
-    const FixRequest request = make_request(console, context);
+    const FixRequest request = make_request(context);
     ConsoleFixDialogue dialogue(console, request, consent());
     dialogue.show_start();
     const FixResult result = fix_command(
@@ -85,10 +92,10 @@ class FixCommand : public Command {
     refuse(most_runs_ != not_given && most_runs_ < 1, "--max-runs must be 1 or more");
   }
 
-  FixRequest make_request(const Console& console, const Context& context) {
+  FixRequest make_request(const Context& context) {
     FixRequest request{.command = command_,
                        .reruns = !no_rerun_,
-
+                       .may_submit_again = !yes_ || most_runs_ != not_given,
                        .child_output = child_output(context)};
     if (last_) {
       const LastFailure last = LastFailure::load(context.environment);
@@ -97,8 +104,9 @@ class FixCommand : public Command {
       scanner.feed(0, last.output);
       request.command = last.command;
       request.past = {last.run, std::move(scanner).finish()};
+      request.past->run.started -= time_to_keep_a_log;
     } else if (!from_.empty()) {
-      request.past = {{{.exit_code = 1}},
+      request.past = {run_behind(from_),
                       read_logs_of_one_run({from_}, load_signatures(context.environment))};
     }
     if (!check_.empty()) {
@@ -106,10 +114,6 @@ class FixCommand : public Command {
     }
     if (most_runs_ != not_given) {
       request.most_runs = static_cast<std::size_t>(most_runs_);
-    } else if (yes_ && request.reruns && submits_a_job(request.proof())) {
-      request.reruns = false;
-      console.line({{"note", Style::note},
-                    ": this submits a job, so it is run again only if you pass --max-runs"});
     }
     return request;
   }

@@ -1,5 +1,6 @@
 #include "cli/project_layers.h"
 
+#include "repair/trial_record.h"
 #include "report/repairs.h"
 #include "system/overlay.h"
 
@@ -33,7 +34,18 @@ Option trust_option(bool& trust) {
   return {"--trust", "Approve repairs in this project that someone else made", &trust};
 }
 
+Progress warning_printer(const Context& context) {
+  return [console = Console(Stream::error, context.environment)](const std::string& text) {
+    console.line({{"warning", Style::warning}, ": ", text});
+  };
+}
+
+void recover_build_folders(const Project& project, const Context& context) {
+  TrialRecord::recover(project, context.environment, warning_printer(context));
+}
+
 Layers approved_layers(const Project& project, const Context& context, bool trust) {
+  recover_build_folders(project, context);
   Layers layers = project.layers();
   require_approval(layers, project, context, trust);
   return layers;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/progress.h"
 #include "cli/command.h"
 #include "repair/project.h"
 
@@ -14,5 +15,11 @@ Layers approved_layers(const Project& project, const Context& context, bool trus
 
 /// The same, but those whose packages are not in the store are left out with a warning.
 Layers usable_layers(const Project& project, const Context& context, bool trust);
+
+/// Prints each text as a warning.
+Progress warning_printer(const Context& context);
+
+/// Puts back what a killed `fix` or `undo` has left changed. approved_layers() does it too.
+void recover_build_folders(const Project& project, const Context& context);
 
 }  // namespace underpin

@@ -19,9 +19,9 @@ class RunCommand : public Command {
 
   int run(const Context& context) override {
     OutputKeeper output;
-    DiagnosedRun run = run_and_diagnose(command_, context.environment, context.environment,
-                                        {child_output(context)},
-                                        [&](std::string_view bytes) { output.add(bytes); });
+    DiagnosedRun run = run_and_diagnose(
+        command_, context.environment, context.environment,
+        {{child_output(context)}, [&](std::string_view bytes) { output.add(bytes); }});
     if (!run.findings.empty()) {
       keep_for_fix(run, output, context);
       point_at_existing_repair(run.findings.front());

@@ -1,8 +1,7 @@
-#include <ranges>
-
 #include "cli/commands.h"
+#include "cli/project_layers.h"
 #include "repair/activation.h"
-#include "repair/build_tree.h"
+#include "repair/trial_record.h"
 #include "report/findings.h"
 #include "report/repairs.h"
 
@@ -24,16 +23,10 @@ class UndoCommand : public Command {
       throw Error("give either --all or the repairs to remove, not both");
     }
     const Project project = Project::around_here();
+    recover_build_folders(project, context);
     const Layers removed = choose(project.layers());
-    for (const Layer& layer : std::views::reverse(removed)) {
-      if (project.is_approved(layer, context.environment)) {
-        restore_build_tree(layer, project, context.environment);
-      }
-    }
     if (!removed.empty()) {
-      project.change([&](Layers& layers) {
-        std::erase_if(layers, [&](const Layer& layer) { return has_id(removed, layer.id); });
-      });
+      remove(removed, project, context);
     }
     if (context.json) {
       print_json({}, {{"removed", Json::array(removed, layer_json)}});
@@ -45,6 +38,20 @@ class UndoCommand : public Command {
   }
 
  private:
+  static void remove(const Layers& removed, const Project& project, const Context& context) {
+    Layers used = removed;
+    std::erase_if(
+        used, [&](const Layer& layer) { return !project.is_approved(layer, context.environment); });
+    TrialRecord record(project, context.environment, warning_printer(context));
+    if (!used.empty()) {
+      record.expect_removal(used);
+    }
+    project.change([&](Layers& layers) {
+      std::erase_if(layers, [&](const Layer& layer) { return has_id(removed, layer.id); });
+    });
+    record.end();
+  }
+
   /// The variables in which an earlier `eval "$(underpin env)"` has left `layers`.
   static Strings variables_with(const Layers& layers, const Project& project,
                                 const Environment& environment) {

@@ -108,8 +108,7 @@ Findings diagnose_log(LogReading log, const Environment& environment, Checks che
 }
 
 DiagnosedRun run_and_diagnose(const Strings& command, const Environment& environment,
-                              const Environment& user_environment, const RelayOptions& options,
-                              const std::function<void(std::string_view output)>& observe) {
+                              const Environment& user_environment, const RunOptions& options) {
   // A mistake in a site's signatures must not cost the command its run or its exit status.
   std::optional<Signatures> signatures;
   std::string mistake;
@@ -122,14 +121,22 @@ DiagnosedRun run_and_diagnose(const Strings& command, const Environment& environ
     }
   });
   const std::optional<std::uint64_t> kills_before = memory_kills();
-  const Relayed run =
-      relay({command, environment}, options, [&](Stream stream, std::string_view bytes) {
-        scanner.feed(static_cast<int>(stream), bytes);
-        if (observe) {
-          observe(bytes);
-        }
-      });
-  if (run.ending.status() == 0 || stop_signal() != 0 || run.ending.signal == SIGPIPE) {
+  Invocation invocation{command, environment};
+  if (options.instrument) {
+    options.instrument(invocation.environment);
+  }
+  const Relayed run = relay(invocation, options.relay, [&](Stream stream, std::string_view bytes) {
+    scanner.feed(static_cast<int>(stream), bytes);
+    if (options.observe) {
+      options.observe(bytes);
+    }
+  });
+  if (run.ending.status() == 0 && options.reads_any_log) {
+    return {run, {}, std::move(scanner).finish()};
+  }
+  // After a failed write the command has lost its output, and fails for that.
+  if (run.ending.status() == 0 || stop_signal() != 0 || run.ending.signal == SIGPIPE ||
+      (failed_write() && run.ending.status() == Ending{.signal = SIGPIPE}.status())) {
     return {run, {}};
   }
   Failure failure{command, environment, user_environment, run.ending, std::move(scanner).finish()};
@@ -140,7 +147,7 @@ DiagnosedRun run_and_diagnose(const Strings& command, const Environment& environ
   if (!mistake.empty()) {
     findings.front().observe("this site's signatures were not used: " + mistake);
   }
-  return {run, findings, failure.fact("unmade_target")};
+  return {run, findings, std::move(failure.log)};
 }
 
 }  // namespace underpin

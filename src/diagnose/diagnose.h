@@ -18,14 +18,22 @@ Findings diagnose_log(LogReading log, const Environment& environment, Checks che
 struct DiagnosedRun {
   Relayed run;
   Findings findings;  ///< none if the command passed, or was stopped by the user or a closed pipe
-  std::string unmade_target = {};  ///< the last one for which make lacked a program
+  LogReading log = {};
 
   bool passed() const { return run.ending.status() == 0; }
 };
 
+struct RunOptions {
+  RelayOptions relay;
+  std::function<void(std::string_view output)> observe = {};
+  /// Otherwise the log of a run that passes is not read to its end, which saves time.
+  bool reads_any_log = false;
+  /// Changes the environment that the command starts with, but not the one that is diagnosed.
+  std::function<void(Environment&)> instrument = {};
+};
+
 /// Runs the user's command with `environment`, which is `user_environment` with any repairs.
 DiagnosedRun run_and_diagnose(const Strings& command, const Environment& environment,
-                              const Environment& user_environment, const RelayOptions& options,
-                              const std::function<void(std::string_view output)>& observe = {});
+                              const Environment& user_environment, const RunOptions& options);
 
 }  // namespace underpin

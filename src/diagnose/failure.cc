@@ -27,7 +27,15 @@ Supplier& Failure::supplier() const {
   return *made_supplier;
 }
 
-Strings Failure::words() const {
+fs::path Failure::folder_entered() const {
+  const Strings all = words();
+  const auto option = std::ranges::adjacent_find(all, [](const auto& word, const auto& next) {
+    return (word == "cd" || word == "-C" || word == "--build") && is_folder(next);
+  });
+  return option == all.end() ? fs::path() : real_path(*std::next(option));
+}
+
+Strings words_of_command(const Strings& command) {
   Strings all;
   for (const std::string& argument : command) {
     for (const std::string_view word : split(argument, " \t\n;&|(),\"'")) {

@@ -11,6 +11,9 @@
 
 namespace underpin {
 
+/// The words of a command, also those inside the argument of `sh -c` or `python -c`.
+Strings words_of_command(const Strings& command);
+
 /// A command that failed, and all that is known of the run. Of a log that was given to `explain`,
 /// neither the command nor its ending is known.
 struct Failure {
@@ -37,13 +40,12 @@ struct Failure {
   }
 
   /// What the log has told under this name; see the role `fact` in docs/signatures.md.
-  std::string fact(std::string_view name) const {
-    const auto found = log.facts.find(name);
-    return found == log.facts.end() ? "" : found->second;
-  }
+  std::string fact(std::string_view name) const { return log.latest(name); }
 
-  /// The words of the command, also those inside the argument of `sh -c` or `python -c`.
-  Strings words() const;
+  /// The folder that the command first goes to, with `cd`, `-C` or `--build`; empty if none.
+  fs::path folder_entered() const;
+
+  Strings words() const { return words_of_command(command); }
 };
 
 }  // namespace underpin

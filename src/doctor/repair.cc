@@ -53,14 +53,14 @@ class FaultyMachine : public RepairTarget {
     dialogue_.show_progress(finding.summary);
   }
 
-  std::optional<std::string> judge(const Attempt& attempt) override {
+  Verdict judge(const Attempt& attempt) override {
     Checkup after = check_up(project_, prober_.with(attempt.environment));
-    std::optional<std::string> reason =
-        why_not_cured(*attempt.plan.findings.front(), checkup.findings, after.findings);
-    if (!reason) {
-      checkup = std::move(after);
+    if (const std::optional<std::string> reason =
+            why_not_cured(*attempt.plan.findings.front(), checkup.findings, after.findings)) {
+      return {Verdict::Kind::failed, *reason};
     }
-    return reason;
+    checkup = std::move(after);
+    return {};
   }
 
   FixOutcome outcome(bool has_repairs) const override {

@@ -65,21 +65,26 @@ std::vector<Import> SymbolTable::possible_imports() const {
 /// - A versioned reference takes that version, or a definition that has no version.
 /// - An unversioned one comes from a file that is older than the versions. It takes the oldest
 ///   version even if that is hidden, or else the default.
-bool SymbolTable::defines(const HashedName& name, const SymbolVersion* version) const {
+inline bool SymbolTable::has_version(std::uint32_t index, const SymbolVersion* version) const {
   constexpr int oldest_version_number = 2;
-  return hash_table_.find(name, [&](std::uint32_t index) {
+  const auto entry = version_numbers_.element<std::uint16_t>(index);
+  const bool hidden = (entry & version_hidden_bit) != 0;
+  if (version == nullptr || !has_version_numbers()) {
+    return !hidden || (entry & version_number_mask) <= oldest_version_number;
+  }
+  const SymbolVersion* own = version_at(index);
+  return own != nullptr ? own->same_as(*version) : !hidden && !version->hidden;
+}
+
+std::optional<std::uint64_t> SymbolTable::size_of(const HashedName& name,
+                                                  const SymbolVersion* version) const {
+  std::uint64_t size = 0;
+  const bool is_defined = hash_table_.find(name, [&](std::uint32_t index) {
     const Elf64_Sym symbol = symbol_at(index);
-    if (!is_definition(symbol) || !has_name(symbol, name.text)) {
-      return false;
-    }
-    const auto entry = version_numbers_.element<std::uint16_t>(index);
-    const bool hidden = (entry & version_hidden_bit) != 0;
-    if (version == nullptr || !has_version_numbers()) {
-      return !hidden || (entry & version_number_mask) <= oldest_version_number;
-    }
-    const SymbolVersion* own = version_at(index);
-    return own != nullptr ? own->same_as(*version) : !hidden && !version->hidden;
+    size = symbol.st_size;
+    return is_definition(symbol) && has_name(symbol, name.text) && has_version(index, version);
   });
+  return is_defined ? std::optional(size) : std::nullopt;
 }
 
 void SymbolTable::for_each_export(const std::function<void(const Export&)>& visit) const {
@@ -132,7 +137,7 @@ inline std::optional<Import> SymbolTable::import_at(Reference reference,
     return std::nullopt;
   }
   return Import{name_of(symbol, bytes_read), version_at(reference.symbol),
-                ELF64_ST_BIND(symbol.st_info) == STB_WEAK, reference.kind};
+                ELF64_ST_BIND(symbol.st_info) == STB_WEAK, reference.kind, symbol.st_size};
 }
 
 }  // namespace underpin

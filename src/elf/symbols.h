@@ -17,6 +17,7 @@ struct Import {
   const SymbolVersion* version = nullptr;  ///< points into the file's table; null for none
   bool weak = false;                       ///< it may stay undefined
   Reference::Kind kind = Reference::Kind::address;
+  std::uint64_t size = 0;  ///< of a variable that the file copies: the room that it has for it
 };
 
 struct Export {
@@ -44,12 +45,18 @@ class SymbolTable {
   std::vector<Import> possible_imports() const;
 
   /// Whether the loader would bind a reference to a definition in this file.
-  bool defines(const HashedName& name, const SymbolVersion* version) const;
+  bool defines(const HashedName& name, const SymbolVersion* version) const {
+    return size_of(name, version).has_value();
+  }
+
+  /// The size in bytes of that definition.
+  std::optional<std::uint64_t> size_of(const HashedName& name, const SymbolVersion* version) const;
 
   /// Throws Error past the limit on names.
   void for_each_export(const std::function<void(const Export&)>& visit) const;
 
  private:
+  bool has_version(std::uint32_t index, const SymbolVersion* version) const;
   std::uint64_t capacity() const;
   Elf64_Sym symbol_at(std::uint64_t index) const;
   const SymbolVersion* version_at(std::uint64_t index) const;

@@ -18,6 +18,7 @@ constexpr std::size_t within_mind = 40;
 constexpr std::size_t near_end = 8;
 
 constexpr std::size_t most_likeliest_lines = 3;
+constexpr std::size_t most_values_per_fact = 256;
 constexpr std::size_t quote_margin = 200;
 constexpr std::size_t longest_quote = 600;
 constexpr std::size_t context_bytes = 8192;
@@ -87,6 +88,14 @@ void note_line(std::vector<LogLine>& lines, LogLine line) {
   }
   lines.resize(std::min(lines.size(), most_likeliest_lines - 1));
   lines.push_back(std::move(line));
+}
+
+void note_value(Strings& values, std::string value) {
+  std::erase(values, value);
+  if (values.size() == most_values_per_fact) {
+    values.erase(values.begin());
+  }
+  values.push_back(std::move(value));
 }
 
 std::vector<LogLine> last_lines(const FlatLog& log) {
@@ -162,7 +171,7 @@ void Tracker::see(Mark mark, const FlatLog& log) {
     case Role::fact:
       for (auto& [name, value] : mark.groups) {
         if (!value.empty()) {
-          reading_.facts[name] = std::move(value);
+          note_value(reading_.facts[name], std::move(value));
         }
       }
       break;

@@ -85,8 +85,20 @@ struct LogReading {
   bool shows_failure = false;
   /// Some line sounds like an error, and no success comes after it.
   bool is_suspect = false;
-  /// What lines of the role `fact` have told, such as the build folder. The latest value counts.
-  Pattern::Groups facts;
+  /// What lines of the role `fact` have told, such as the build folder. Each fact has its latest
+  /// values, oldest first.
+  std::map<std::string, Strings, std::less<>> facts;
+
+  Strings values_of(std::string_view fact) const {
+    const auto found = facts.find(fact);
+    return found == facts.end() ? Strings() : found->second;
+  }
+
+  /// Empty if the log does not tell.
+  std::string latest(std::string_view fact) const {
+    const Strings values = values_of(fact);
+    return values.empty() ? "" : values.back();
+  }
 };
 
 }  // namespace underpin

@@ -25,9 +25,8 @@ void forget_compiler(const fs::path& build_folder, const std::string& entry) {
 
 /// A CMakeCache.txt cut in two. Each entry keeps the comments above it.
 struct SplitCache {
-  SplitCache(const fs::path& file, const EntryFilter& is_taken) {
-    static const Pattern entry(R"(^(?P<name>[\w.+-]+):[A-Z]+=(?P<value>.*))");
-    const std::string text = read_file(file, largest_cache);
+  SplitCache(std::string_view text, const EntryFilter& is_taken) {
+    static const Pattern entry(R"(^(?P<name>[\w.+-]+):[A-Z]+=(?P<value>[^\x00]*)$)");
     std::string block;
     for (const std::string_view line : split(trim(text), "\n")) {
       block.append(line) += '\n';
@@ -58,12 +57,10 @@ void rewrite_cache(const fs::path& file, const SplitCache& cache, std::string_vi
   write_file(file, cache.kept + std::string(addition));
 }
 
-fs::path cache_of(const Layer& layer, const Project& project) {
-  return project.root() / layer.effects.build_folder / "CMakeCache.txt";
-}
+std::string cache_text(const fs::path& file) { return read_file(file, largest_cache); }
 
-SplitCache without_forgotten(const Layer& layer, const fs::path& file) {
-  return {file, [&](const std::string& name, std::string_view /*value*/) {
+SplitCache without_forgotten(const Layer& layer, std::string_view text) {
+  return {text, [&](const std::string& name, std::string_view /*value*/) {
             return matches_any(layer.effects.forgotten, name);
           }};
 }
@@ -73,24 +70,42 @@ fs::path journal_of(const Layer& layer, const Project& project, const Environmen
          sha256(effect_hash(layer) + project.root().native());
 }
 
-void visit_project(const Project& project, const std::function<void(const fs::path&)>& visit) {
-  const auto is_visible = [](const fs::path& folder) {
-    return !folder.filename().native().starts_with('.') || folder.filename() == ".libs";
-  };
-  walk_files(project.root(), most_build_entries, is_visible, visit);
+/// The entries of a journal that are whole, and that the layer can have taken.
+std::string sound_entries(const fs::path& journal, const Layer& layer, const Progress& warn) {
+  if (!has_entry(journal)) {
+    return "";
+  }
+  std::string text = "\n?";
+  if (is_file(journal) && fs::file_size(journal) <= largest_cache) {
+    text = cache_text(journal);
+  }
+  const SplitCache entries = without_forgotten(layer, text.substr(0, text.rfind('\n') + 1));
+  if (entries.taken != text) {
+    warn(format(
+        "{} is damaged, so CMake's cache does not get all of {} back; CMake looks for them again, "
+        "and if you set one with -D, set it again",
+        journal, join(layer.effects.forgotten, ", ")));
+  }
+  return entries.taken;
 }
 
-/// Nothing is deleted, so a file that no rule can make again is none the worse.
+/// The layer's build folder counts even if it is a repository of its own.
+void visit_build(const Layer& layer, const Project& project,
+                 const std::function<void(const fs::path&)>& visit) {
+  Project::visit_files(project.root(), visit);
+  const fs::path folder = plain_folder(project.root() / layer.effects.build_folder);
+  if (folder != project.root() && is_within(folder, project.root())) {
+    Project::visit_files(folder, visit);
+  }
+}
+
 void date_back_stale_files(const Layer& layer, const Project& project) {
-  const auto long_ago =
-      std::chrono::file_clock::from_sys(std::chrono::sys_seconds{std::chrono::days{2}});
   if (layer.effects.stale.empty()) {
     return;
   }
-  visit_project(project, [&](const fs::path& file) {
+  visit_build(layer, project, [&](const fs::path& file) {
     if (matches_any(layer.effects.stale, file.filename()) && !fs::is_symlink(file)) {
-      std::error_code is_someone_elses;
-      fs::last_write_time(file, long_ago, is_someone_elses);
+      date_back(file);
     }
   });
 }
@@ -113,14 +128,21 @@ Strings paths_in_store(const Layer& layer, const Project& project, const Environ
 
 }  // namespace
 
+fs::path cache_of(const Layer& layer, const Project& project) {
+  return project.root() / layer.effects.build_folder / "CMakeCache.txt";
+}
+
 void prepare_build_tree(const Layer& layer, const Project& project,
                         const Environment& environment) {
   const fs::path file = cache_of(layer, project);
   if (!layer.effects.forgotten.empty() && is_file(file)) {
-    const SplitCache cache = without_forgotten(layer, file);
-    // One that is there was left by a fix that was killed, and has the older entries.
-    if (const fs::path journal = journal_of(layer, project, environment); !is_file(journal)) {
+    const SplitCache cache = without_forgotten(layer, cache_text(file));
+    // Under `fix --replay` the layer may be in effect already, and its journal has the older
+    // entries.
+    const fs::path journal = journal_of(layer, project, environment);
+    if (!is_file(journal) || std::ranges::count(project.layers(), layer.id, &Layer::id) == 0) {
       make_folders(journal.parent_path());
+      fs::permissions(journal.parent_path(), fs::perms::owner_all);  // a cache may hold secrets
       write_file(journal, cache.taken);
     }
     rewrite_cache(file, cache);
@@ -128,21 +150,22 @@ void prepare_build_tree(const Layer& layer, const Project& project,
   date_back_stale_files(layer, project);
 }
 
-void restore_build_tree(const Layer& layer, const Project& project,
-                        const Environment& environment) {
+void restore_build_tree(const Layer& layer, const Project& project, const Environment& environment,
+                        const Progress& warn) {
   const fs::path own_cache = cache_of(layer, project);
   Paths caches;
   if (!layer.effects.forgotten.empty() && is_file(own_cache)) {
-    const fs::path journal = journal_of(layer, project, environment);
-    rewrite_cache(own_cache, without_forgotten(layer, own_cache),
-                  is_file(journal) ? read_file(journal, largest_cache) : "");
+    rewrite_cache(own_cache, without_forgotten(layer, cache_text(own_cache)),
+                  sound_entries(journal_of(layer, project, environment), layer, warn));
     caches.push_back(own_cache);
   }
-  fs::remove(journal_of(layer, project, environment));
-
   const Strings paths = paths_in_store(layer, project, environment);
   if (!paths.empty()) {
-    visit_project(project, [&](const fs::path& file) {
+    // Only a cache that names the layer is changed, so all below the project may be looked at.
+    const auto is_visible = [](const fs::path& folder) {
+      return !folder.filename().native().starts_with('.') && folder.parent_path() != "/";
+    };
+    walk_files(project.root(), most_build_entries, is_visible, [&](const fs::path& file) {
       if (file.filename() == "CMakeCache.txt" && is_writable(file.parent_path())) {
         caches.push_back(file);
       }
@@ -158,11 +181,23 @@ void restore_build_tree(const Layer& layer, const Project& project,
     return names_the_layer(name, value) || name.starts_with("__pkg_config_checked_");
   };
   for (const fs::path& file : caches) {
-    if (!SplitCache(file, names_the_layer).names.empty()) {
-      rewrite_cache(file, SplitCache(file, is_outdated));
+    if (const std::string text = cache_text(file);
+        !SplitCache(text, names_the_layer).names.empty()) {
+      rewrite_cache(file, SplitCache(text, is_outdated));
     }
   }
   date_back_stale_files(layer, project);
+}
+
+void drop_journal(const Layer& layer, const Project& project, const Environment& environment) {
+  remove_tree(journal_of(layer, project, environment));
+}
+
+void date_back(const fs::path& file) {
+  const auto long_ago =
+      std::chrono::file_clock::from_sys(std::chrono::sys_seconds{std::chrono::days{2}});
+  std::error_code is_someone_elses;
+  fs::last_write_time(file, long_ago, is_someone_elses);
 }
 
 }  // namespace underpin

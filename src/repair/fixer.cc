@@ -1,62 +1,39 @@
 #include "repair/fixer.h"
 
-#include "repair/empty_outputs.h"
+#include "repair/failed_step.h"
+#include "repair/job_watch.h"
+#include "repair/verdict.h"
 #include "system/repeatable_input.h"
 #include "system/signals.h"
 
 namespace underpin {
 namespace {
 
-/// The file that the first remedy would unpack a package for; empty if there is none.
-std::string file_wanted_by(const Finding& finding) {
-  const auto* unpack = finding.first_action<UnpackPackage>();
-  return unpack == nullptr ? "" : unpack->need.name;
-}
-
-/// One script may fail for want of one tool, and then of the next.
-bool wants_another_file(const Finding& after, const Finding& before) {
-  return !file_wanted_by(before).empty() && !file_wanted_by(after).empty() &&
-         file_wanted_by(after) != file_wanted_by(before);
-}
-
-/// Whether `after` shows that a repair of `before` did not work: the same cause is back, or the
-/// library that was supplied is refused, or the new failure lies in a file of the repair.
-bool shows_failed_repair(const Finding& after, const Finding& before, const Changes& changes) {
-  if (after.severity != Severity::error) {
-    return false;
-  }
-  const bool quotes_the_same = !after.evidence.empty() && !before.evidence.empty() &&
-                               after.evidence.front().log_line &&
-                               after.evidence.front().text == before.evidence.front().text;
-  if ((after.cause == before.cause && after.subject == before.subject &&
-       !wants_another_file(after, before)) ||
-      (quotes_the_same && after.cause != before.cause)) {
-    return true;
-  }
-  if (before.cause == Cause::missing_library && after.cause == Cause::undefined_symbol) {
-    return true;
-  }
-  const auto quotes_the_repair = [&](const Evidence& evidence) {
-    return evidence.log_line &&
-           std::ranges::any_of(changes.variables, [&](const VariableChange& change) {
-             return change.mode != Exposure::Mode::remove && !change.path.empty() &&
-                    contains_text(evidence.text, change.path.native() + '/');
-           });
-  };
-  return !after.is_repairable() && std::ranges::any_of(after.evidence, quotes_the_repair);
+bool has_same_cause(const Findings& one, const Findings& other) {
+  return !one.empty() && std::ranges::any_of(other, [&](const Finding& finding) {
+    return finding.cause == one.front().cause && finding.subject == one.front().subject;
+  });
 }
 
 class FailingCommand : public RepairTarget {
  public:
   FailingCommand(FixRequest request, const Environment& user_environment, FixDialogue& dialogue)
-      : request_(std::move(request)), user_environment_(user_environment), dialogue_(dialogue) {}
+      : request_(std::move(request)),
+        user_environment_(user_environment),
+        dialogue_(dialogue),
+        jobs_(request_.proof(), user_environment),
+        needs_control_(request_.past || !request_.check.empty()) {}
 
   void start(const Environment& environment) override {
-    latest_start_ = fs::file_time_type::clock::now();
+    if (JobWatch::is_submission(request_.proof())) {
+      note_job();
+    }
     if (auto& past = request_.past) {
-      const Failure failure{request_.command, environment, user_environment_, past->run.ending,
-                            std::move(past->log)};
-      take_as_latest({past->run, diagnose(failure), failure.fact("unmade_target")});
+      Failure failure{request_.command, environment, user_environment_, past->run.ending,
+                      std::move(past->log)};
+      Findings findings = diagnose(failure);
+      take_as_latest({past->run, std::move(findings), std::move(failure.log)});
+      see_failure(request_.command, latest_, /*is_watched=*/false);
     } else {
       take_as_latest(run(request_.command, environment));
     }
@@ -69,84 +46,140 @@ class FailingCommand : public RepairTarget {
   }
 
   void before_asking() override {
-    if (request_.reruns && result_.runs >= request_.most_runs) {
+    if (jobs_.has_submitted()) {
+      note_job();
+    }
+    if (!request_.reruns) {
+      return;
+    }
+    if (result_.runs >= request_.most_runs) {
       throw Stop{format("stopping after {}; another `underpin fix` goes on from here",
                         counted(result_.runs, "run"))};
     }
-  }
-
-  /// Tries the check once without a repair. That run is not counted.
-  void before_changing(const Environment& environment) override {
-    if (request_.check.empty() || std::exchange(has_tried_check_, true)) {
-      return;
-    }
-    dialogue_.show_progress("running the check without the repair");
-    const bool passes = run(request_.check, environment).passed();
-    --result_.runs;
-    if (passes) {
-      throw Stop{"the check passes without a repair, so it would prove nothing"};
+    if (const std::optional<std::string> obstacle = output_.obstacle()) {
+      throw Stop{*obstacle};
     }
   }
 
-  std::optional<std::string> judge(const Attempt& attempt) override {
+  /// What proves a repair has to fail without it, here and now.
+  bool confirm_findings(const Environment& environment) override {
+    if (!request_.reruns || !std::exchange(needs_control_, false)) {
+      return true;
+    }
+    bool stands = true;
+    if (!request_.check.empty()) {
+      run_check_without_repair(environment);
+    } else if (result_.runs + 2 > request_.most_runs) {
+      result_.doubt = "--max-runs left no run to show that it fails without the repair";
+    } else {
+      stands = run_without_repair(environment);
+    }
+    if (stands) {
+      before_asking();  // that run may have been the last one allowed
+    }
+    return stands;
+  }
+
+  Verdict judge(const Attempt& attempt) override {
     if (!request_.reruns) {
       is_applied_ = true;
-      return std::nullopt;
+      return {};
     }
-    const bool lacked_tool =
-        std::ranges::count(attempt.plan.findings, Cause::missing_tool, &Finding::cause) > 0;
-    const EmptyOutputs empty_outputs = lacked_tool ? EmptyOutputs(latest_start_) : EmptyOutputs();
-    for (const std::string& file : empty_outputs.remove(latest_.unmade_target)) {
-      dialogue_.show_progress(
-          format("removing {}, which make failed to write and left empty", file));
-    }
+    FailedStep step = clear_failed_step();
     dialogue_.show_progress(request_.check.empty() ? "running the command again"
                                                    : "running the check");
-    const fs::file_time_type start = fs::file_time_type::clock::now();
+    step.watch_supplied_file(attempt);
     ++result_.reruns;
     DiagnosedRun rerun = run(request_.proof(), attempt.environment);
-    if (std::ranges::any_of(rerun.findings,
-                            [&](const Finding& after) { return refutes(after, attempt); })) {
-      return rerun.findings.front().summary;
+    Verdict verdict = compare_runs(request_.proof(), latest_, rerun, attempt);
+    if (verdict.kind == Verdict::Kind::failed) {
+      return verdict;
     }
-    if (const Strings files = empty_outputs.untouched(); !files.empty()) {
-      doubts_.push_back(
-          format("the failed run left {} empty, and the re-run took that as made; if it should "
-                 "have content, delete it and run the command again",
-                 join_first(files, 3)));
-      dialogue_.show_obstacle(doubts_.back());
+    if (verdict.kind == Verdict::Kind::unsure && !last_sure_) {
+      last_sure_ = latest_;
     }
-    latest_start_ = start;
+    // A job runs on other machines, where nothing is watched.
+    if (rerun.passed() && result_.doubt.empty() && !has_noted_job_) {
+      result_.doubt = step.sign_of_skipping().value_or("");
+    }
     take_as_latest(std::move(rerun));
-    return std::nullopt;
+    return verdict;
   }
 
   FixOutcome outcome(bool has_repairs) const override {
     if (!latest_.passed()) {
       return is_applied_ ? FixOutcome::applied : FixOutcome::unrepaired;
     }
-    return has_repairs ? FixOutcome::proved : FixOutcome::passes;
+    if (!has_repairs) {
+      return FixOutcome::passes;
+    }
+    return result_.doubt.empty() ? FixOutcome::proved : FixOutcome::applied;
   }
 
   FixResult finish(RepairResult repair) && {
+    output_.release();
     result_.repair = std::move(repair);
-    std::ranges::copy(doubts_, std::back_inserter(result_.repair.obstacles));
-    result_.remaining = is_applied_ ? Findings() : latest_.findings;
-    result_.last_run = latest_.run;
+    if (!latest_.passed()) {
+      result_.doubt.clear();
+    } else if (!result_.doubt.empty()) {
+      result_.repair.obstacles.push_back(result_.doubt);
+    }
+    const DiagnosedRun& last = last_sure_ && !result_.repair.is_success() ? *last_sure_ : latest_;
+    result_.remaining = is_applied_ ? Findings() : last.findings;
+    result_.last_run = last.run;
     return std::move(result_);
   }
 
  private:
-  bool refutes(const Finding& after, const Attempt& attempt) const {
-    const bool has_lost_program = after.cause == Cause::missing_tool &&
-                                  user_environment_.find_program(after.subject) &&
-                                  !attempt.environment.find_program(after.subject);
-    // The prefix stands for /usr, so its paths are in any message, such as each of CMake's.
-    const Changes& suspects = attempt.plan.changes_prefix ? Changes() : attempt.changes;
-    return shows_failed_repair(after, *attempt.plan.findings.front(), suspects) ||
-           (attempt.plan.replaces_something && after.severity == Severity::error &&
-            (after.cause == Cause::undetermined || after.cause == Cause::source_bug ||
-             has_lost_program));
+  enum class Counted { no, yes };
+
+  void run_check_without_repair(const Environment& environment) {
+    clear_failed_step();
+    dialogue_.show_progress("running the check without the repair");
+    if (run(request_.check, environment, Counted::no).passed()) {
+      throw Stop{"the check passes without a repair, so it would prove nothing"};
+    }
+  }
+
+  /// False if the command now fails for another cause than the one in the kept log.
+  bool run_without_repair(const Environment& environment) {
+    clear_failed_step();
+    dialogue_.show_progress("running the command without the repair, to see that it still fails");
+    DiagnosedRun control = run(request_.command, environment);
+    if (control.passed()) {
+      latest_ = std::move(control);
+      throw Stop{
+          "the command passes without a repair, so it cannot prove one; `underpin fix --no-rerun` "
+          "applies it anyway"};
+    }
+    if (has_same_cause(latest_.findings, control.findings)) {
+      latest_ = std::move(control);
+    } else if (!control.findings.empty() && control.findings.front().cause != Cause::undetermined) {
+      take_as_latest(std::move(control));
+      return false;
+    }
+    return true;
+  }
+
+  FailedStep clear_failed_step() {
+    FailedStep step = failed_step_ ? std::exchange(failed_step_, {})() : FailedStep();
+    step.clear_targets([&](const std::string& what) { dialogue_.show_progress(what); });
+    return step;
+  }
+
+  void see_failure(const Strings& command, const DiagnosedRun& run, bool is_watched) {
+    failed_step_ = [=, this] { return FailedStep(command, run, user_environment_); };
+    if (command == request_.proof()) {
+      jobs_.see_run(run.log, is_watched);
+    }
+  }
+
+  void note_job() {
+    if (std::exchange(has_noted_job_, true) || !request_.reruns) {
+      return;
+    }
+    request_.reruns = request_.may_submit_again;
+    dialogue_.show_job(request_.may_submit_again);
   }
 
   void take_as_latest(DiagnosedRun run) {
@@ -157,12 +190,24 @@ class FailingCommand : public RepairTarget {
     }
   }
 
-  DiagnosedRun run(const Strings& command, const Environment& environment) {
+  DiagnosedRun run(const Strings& command, const Environment& environment,
+                   Counted counted = Counted::yes) {
     throw_if_interrupted();
-    ++result_.runs;
-    DiagnosedRun done =
-        run_and_diagnose(command, environment, user_environment_, {request_.child_output, &input_});
+    result_.runs += counted == Counted::yes ? 1 : 0;
+    output_.begin_run(!request_.reruns || result_.runs >= request_.most_runs);
+    RunOptions options{.relay = {request_.child_output, &input_, &output_},
+                       .reads_any_log = result_.reruns > 0};
+    if (request_.reruns && command == request_.proof()) {
+      options.instrument = [&](Environment& started_with) { jobs_.instrument(started_with); };
+    }
+    DiagnosedRun done = run_and_diagnose(command, environment, user_environment_, options);
     throw_if_interrupted();
+    if (!done.passed()) {
+      see_failure(command, done, /*is_watched=*/true);
+    }
+    if (failed_write() && result_.reruns > 0) {
+      throw Stop{"the command's output was lost, so that run proves nothing"};
+    }
     return done;
   }
 
@@ -170,11 +215,16 @@ class FailingCommand : public RepairTarget {
   const Environment& user_environment_;
   FixDialogue& dialogue_;
   RepeatableInput input_;
+  LastRunOutput output_;
+  JobWatch jobs_;
   DiagnosedRun latest_;
-  fs::file_time_type latest_start_;
-  bool has_tried_check_ = false;
+  /// The run before the first repair that may have broken something.
+  std::optional<DiagnosedRun> last_sure_;
+  /// Of the last run that failed. Files are searched only if another run follows.
+  std::function<FailedStep()> failed_step_;
+  bool needs_control_;  ///< no run of the proof has failed yet
+  bool has_noted_job_ = false;
   bool is_applied_ = false;  ///< a repair is in place, and nothing may run to prove it
-  Strings doubts_;
   FixResult result_;
 };
 
@@ -183,7 +233,11 @@ class FailingCommand : public RepairTarget {
 FixResult fix_command(FixRequest request, const RepairSetting& setting, FixDialogue& dialogue) {
   FailingCommand command(std::move(request), setting.user_environment, dialogue);
   RepairResult repair = run_repair_loop(command, setting, dialogue);
-  return std::move(command).finish(std::move(repair));
+  FixResult result = std::move(command).finish(std::move(repair));
+  if (failed_write() && result.repair.repairs.empty()) {
+    throw Error(failed_write()->what());
+  }
+  return result;
 }
 
 }  // namespace underpin

@@ -10,7 +10,7 @@ namespace underpin {
 struct FixRequest {
   static constexpr std::size_t default_most_runs = 16;
 
-  /// A failure of the command that has already happened, which saves the first run.
+  /// A failure of the command that has already happened, from which the first plan is made.
   struct Past {
     Relayed run;
     LogReading log;
@@ -20,7 +20,8 @@ struct FixRequest {
   std::optional<Past> past = {};
   Strings check = {};  ///< unless it is empty, this proves a repair in place of the command
   bool reruns = true;
-
+  /// Whether the user has allowed a re-run that submits a job once more, or will be asked.
+  bool may_submit_again = false;
   std::size_t most_runs = default_most_runs;
   Stream child_output = Stream::output;
 
@@ -34,11 +35,15 @@ struct FixResult {
   Relayed last_run;
   std::size_t runs = 0;
   std::size_t reruns = 0;  ///< those with a new repair
+  std::string doubt;       ///< why the run that has passed is no proof; empty if it is one
 };
 
 class FixDialogue : public RepairDialogue {
  public:
   virtual void show_failure(const DiagnosedRun& run) = 0;
+
+  /// The command, or the check, submits a job.
+  virtual void show_job(bool may_run_again) = 0;
 };
 
 /// Runs a command, repairs the causes of its failure and runs it again, until it passes or no

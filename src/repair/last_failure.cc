@@ -37,6 +37,8 @@ LastFailure LastFailure::load(const Environment& environment) {
   LastFailure last{text()};
   last.run.ending = {number(), number(), number()};
   last.run.seconds = number() / 10.0;
+  last.run.ended = fs::last_write_time(file);
+  last.run.started = last.run.ended - std::chrono::seconds(static_cast<int>(last.run.seconds));
   for (int count = number(); count > 0; --count) {
     last.command.push_back(text());
   }

@@ -31,6 +31,7 @@ struct Plan {
     cure.insert(cure.end(), more.cure.begin(), more.cure.end());
     steps.insert(steps.end(), more.steps.begin(), more.steps.end());
     findings.insert(findings.end(), more.findings.begin(), more.findings.end());
+    replaces_something = replaces_something || more.replaces_something;
     changes_prefix = changes_prefix || more.changes_prefix;
   }
 };

@@ -58,6 +58,19 @@ std::vector<Remedy> cure_for(const PackageChoice& choice, const Distribution& di
   return cure;
 }
 
+/// Such a flag changes what every file means, and not only what is accepted.
+bool changes_meaning(const std::string& flag) {
+  return flag.starts_with("-std=") || flag.starts_with("-D");
+}
+
+bool replaces_something(const Effects& effects) {
+  return std::ranges::any_of(effects.flags, changes_meaning) ||
+         std::ranges::any_of(effects.exposures, [](const Exposure& one) {
+           return (one.mode != Exposure::Mode::append && one.mode != Exposure::Mode::add_word) ||
+                  one.variable == "LD_PRELOAD";
+         });
+}
+
 /// Whether the finding quotes a path under /usr that only the prefix has.
 bool misses_prefix_at_usr(const Finding& finding, const fs::path& prefix) {
   static const Pattern path(R"((?:^|[^\w./+-])(/usr/[\w+./-]*\w))");
@@ -223,7 +236,10 @@ Plan Planner::plan_copy(const Remedy& remedy, const Finding& finding) const {
     return LayerBuilder(finding, remedy.summary, base(below))
         .from_copy(std::get<UseCopy>(remedy.action));
   };
-  return {.summary = remedy.summary, .steps = {step}, .findings = {&finding}};
+  return {.summary = remedy.summary,
+          .steps = {step},
+          .findings = {&finding},
+          .replaces_something = std::get<UseCopy>(remedy.action).need.replaces};
 }
 
 Plan Planner::plan_adjustment(const Remedy& remedy, const Finding& finding) {
@@ -245,10 +261,7 @@ Plan Planner::plan_adjustment(const Remedy& remedy, const Finding& finding) {
     }
     return LayerBuilder(finding, summary, base(below)).from_adjustment(adjust, packages);
   }};
-  plan.replaces_something = std::ranges::any_of(adjust.effects.exposures, [](const Exposure& one) {
-    return one.mode == Exposure::Mode::prepend || one.mode == Exposure::Mode::remove ||
-           one.variable == "LD_PRELOAD";
-  });
+  plan.replaces_something = replaces_something(adjust.effects);
   return plan;
 }
 
@@ -330,7 +343,8 @@ std::optional<Plan> Planner::plan_own_prefix(Origin origin, const Need& need,
               store.has(offer->closure) ? Packages() : offer->closure,
               {cure_for(*offer, need)},
               {step},
-              {&finding}};
+              {&finding},
+              need.replaces};
 }
 
 std::optional<Plan> Planner::plan_build(const Need& need, const Finding& finding) const {

@@ -9,19 +9,60 @@ namespace underpin {
 namespace {
 
 constexpr std::uint64_t largest_repairs_file = 8'000'000;
+constexpr std::size_t most_project_entries = 2'000'000;
+
+bool is_repository(const fs::path& folder) {
+  return has_entry(folder / ".git") || has_entry(folder / ".hg") || has_entry(folder / ".svn");
+}
+
+/// The home folder and those above it, and one such as /tmp that everyone may write to.
+bool holds_many_projects(const fs::path& folder) {
+  const std::optional<fs::path> home = Environment::of_this_process().home();
+  std::error_code unreadable;
+  const fs::perms shared = fs::perms::sticky_bit | fs::perms::others_write;
+  return !folder.has_relative_path() || (home && is_within(real_path(*home), folder)) ||
+         (fs::status(folder, unreadable).permissions() & shared) == shared;
+}
+
+/// The folder and those above it that may be its project, nearest first.
+Paths possible_roots(fs::path folder) {
+  Paths roots = {folder};
+  while (!is_repository(folder) && !holds_many_projects(folder) &&
+         !holds_many_projects(folder.parent_path())) {
+    roots.push_back(folder = folder.parent_path());
+  }
+  return roots;
+}
 
 }  // namespace
 
 Project Project::around_here() {
   const fs::path here = fs::current_path();
-  for (fs::path folder = here;; folder = folder.parent_path()) {
+  for (const fs::path& folder : possible_roots(here)) {
     if (Project project(folder); is_file(project.repairs_file())) {
       return project;
     }
-    if (!folder.has_relative_path()) {
-      return Project(here);
-    }
   }
+  return Project(here);
+}
+
+/// A repository within a repository or a build folder is built with it, as a submodule is.
+void Project::visit_files(const fs::path& top, const std::function<void(const fs::path&)>& visit) {
+  const bool has_no_subfolders = holds_many_projects(top);
+  const bool is_in_repository = is_repository(possible_roots(top).back());
+  const auto is_in_build_folder = [&](fs::path folder) {
+    while (folder != top && !is_file(folder.parent_path() / "CMakeCache.txt")) {
+      folder = folder.parent_path();
+    }
+    return folder != top;
+  };
+  const auto belongs = [&](const fs::path& folder) {
+    const std::string name = folder.filename();
+    return !has_no_subfolders && (!name.starts_with('.') || name == ".libs") &&
+           !is_file(Project(folder).repairs_file()) &&
+           (is_in_repository || !is_repository(folder) || is_in_build_folder(folder));
+  };
+  walk_files(top, most_project_entries, belongs, visit);
 }
 
 Layers Project::layers() const {

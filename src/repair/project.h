@@ -11,8 +11,13 @@ namespace underpin {
 class Project {
  public:
   /// The nearest folder, from the current one upwards, that has .underpin/repairs.toml; if there is
-  /// none, the current folder. Nothing is created until a layer is added.
+  /// none, the current folder. The search ends at the root of a repository, and below a folder that
+  /// holds everyone's projects. Nothing is created until a layer is added.
   static Project around_here();
+
+  /// Visits the files of the project under `top`, and none of another project that lies below it.
+  /// Hidden folders are left out.
+  static void visit_files(const fs::path& top, const std::function<void(const fs::path&)>& visit);
 
   const fs::path& root() const { return root_; }
   fs::path repairs_file() const { return root_ / ".underpin/repairs.toml"; }

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "repair/build_tree.h"
 #include "repair/planner.h"
 #include "repair/store.h"
+#include "repair/trial_record.h"
 #include "system/signals.h"
 
 namespace underpin {
@@ -17,6 +17,8 @@ class RepairLoop {
         setting_(setting),
         dialogue_(dialogue),
         layers_(setting.earlier),
+        trial_(setting.project, setting.user_environment,
+               [this](const std::string& problem) { note_obstacle(problem); }),
         planner_(
             setting.user_environment, setting.project.root(),
             [&dialogue](const std::string& step) { dialogue.show_progress(step); },
@@ -32,6 +34,7 @@ class RepairLoop {
       target_.start(environment());
       repair_all();
       throw_if_interrupted();
+      take_back_unsure_layers();
       result_.repairs = layers_from(setting_.earlier.size());
       setting_.project.record(result_.repairs, setting_.user_environment);
       result_.outcome = target_.outcome(!result_.repairs.empty());
@@ -43,6 +46,7 @@ class RepairLoop {
       result_.repairs.clear();
       take_back_from(setting_.earlier.size());
     }
+    trial_.end();
     return std::move(result_);
   }
 
@@ -84,7 +88,7 @@ class RepairLoop {
         if (plan && !is_wanted(*plan)) {
           return false;
         }
-        if (plan && try_plan(*plan)) {
+        if (plan && (!target_.confirm_findings(environment()) || try_plan(*plan))) {
           return true;
         }
       } catch (const std::runtime_error& failure) {  // an Error, or one of the file system
@@ -116,25 +120,43 @@ class RepairLoop {
   }
 
   bool try_plan(const Plan& plan) {
-    target_.before_changing(environment());
+    using Kind = RepairTarget::Verdict::Kind;
+    const Environment before = environment();
     hold_store(plan);
     const std::size_t first = layers_.size();
     try {
       if (!carry_out(plan)) {
         throw Error("that repair has been made before, and the cause is still there");
       }
-      const auto reason = target_.judge(
-          {plan, environment(),
+      const auto [kind, reason] = target_.judge(
+          {plan, environment(), before,
            changes_of(layers_from(first), setting_.project.root(), setting_.user_environment)});
-      if (!reason) {
+      if (kind == Kind::unsure) {
+        first_unsure_ = first_unsure_.value_or(first);
+      }
+      if (kind != Kind::failed) {
         return true;
       }
-      note_obstacle("that repair did not help, and is taken back: " + *reason);
+      note_obstacle("that repair did not help, and is taken back: " + reason);
     } catch (const std::runtime_error& failure) {
       note_obstacle(failure.what());
+    } catch (const RepairTarget::Stop&) {
+      take_back_from(first);
+      throw;
     }
     take_back_from(first);
     return false;
+  }
+
+  void take_back_unsure_layers() {
+    const FixOutcome outcome = target_.outcome(true);
+    if (first_unsure_ && outcome != FixOutcome::proved && outcome != FixOutcome::applied) {
+      note_obstacle(format(
+          "the command still fails, and may have lost something that worked before, so this is "
+          "taken back, with any repair after it: {}; `underpin fix --no-rerun` applies it anyway",
+          layers_[*first_unsure_].summary));
+      take_back_from(*first_unsure_);
+    }
   }
 
   /// False if the first layer, by which the plan is judged, has been tried before.
@@ -143,7 +165,7 @@ class RepairLoop {
       const Layer layer = step(layers_);
       if (tried_.insert(layer.id).second) {
         layers_.push_back(layer);
-        prepare_build_tree(layer, setting_.project, setting_.user_environment);
+        trial_.add(layer);
       } else if (&step == &plan.steps.front()) {
         return false;
       }
@@ -165,11 +187,7 @@ class RepairLoop {
 
   void take_back_from(std::size_t first) {
     for (; layers_.size() > first; layers_.pop_back()) {
-      try {
-        restore_build_tree(layers_.back(), setting_.project, setting_.user_environment);
-      } catch (const std::runtime_error& failure) {
-        note_obstacle(failure.what());
-      }
+      trial_.take_back(layers_.back());
     }
   }
 
@@ -196,6 +214,8 @@ class RepairLoop {
   const RepairSetting& setting_;
   RepairDialogue& dialogue_;
   Layers layers_;  ///< the earlier ones, and then the new ones
+  std::optional<std::size_t> first_unsure_;
+  TrialRecord trial_;
   Planner planner_;
   std::set<std::string> tried_;     ///< the ids of layers
   std::set<std::string> given_up_;  ///< the summaries of findings

@@ -10,7 +10,7 @@ namespace underpin {
 enum class FixOutcome {
   passes,       ///< the command needed no new repair
   proved,       ///< it, or the check, passed after the repairs
-  applied,      ///< a repair was recorded, and nothing was run to prove it
+  applied,      ///< a repair was recorded, and no run has proved it
   planned,      ///< a dry run found a repair
   unconfirmed,  ///< nobody was there to say yes
   declined,
@@ -59,7 +59,20 @@ class RepairTarget {
   struct Attempt {
     const Plan& plan;
     Environment environment;
+    Environment environment_before;
     Changes changes;  ///< of its own layers
+  };
+
+  struct Verdict {
+    enum class Kind {
+      helped,
+      /// Its cause is gone, but it may have broken what worked. It stays only if all ends well.
+      unsure,
+      failed,
+    };
+
+    Kind kind = Kind::helped;
+    std::string reason = {};  ///< of a failure: what is wrong with the attempt in effect
   };
 
   /// Ends the loop. It is caught there, and shown as an obstacle.
@@ -78,11 +91,12 @@ class RepairTarget {
   /// Each is called before a step of the loop, and may throw Stop.
   virtual void before_planning(const Finding& /*finding*/) {}
   virtual void before_asking() {}
-  virtual void before_changing(const Environment& /*environment*/) {}
 
-  /// Looks again. Nothing if the attempt has helped, and then this look is the latest; otherwise
-  /// what is still wrong.
-  virtual std::optional<std::string> judge(const Attempt& attempt) = 0;
+  /// The last step before a plan is carried out. False if a new look has replaced the findings.
+  virtual bool confirm_findings(const Environment& /*environment*/) { return true; }
+
+  /// Looks again. Unless the attempt has failed, this look is then the latest.
+  virtual Verdict judge(const Attempt& attempt) = 0;
 
   /// Whether a look is slow. Then a round meets the needs of all findings, whatever its own repair.
   virtual bool is_slow() const { return true; }

@@ -79,6 +79,12 @@ void ConsoleFixDialogue::show_failure(const DiagnosedRun& run) {
   print_after_run(console_, run.run, findings);
 }
 
+void ConsoleFixDialogue::show_job(bool may_run_again) {
+  show_obstacle(may_run_again
+                    ? "this submits a job, and each further run submits it again"
+                    : "this submits a job, so it is run again only if you pass --max-runs");
+}
+
 void ConsoleFixDialogue::show_progress(const std::string& step) {
   console_.line({{"  " + step, Style::faint}});
 }
@@ -109,7 +115,9 @@ std::optional<FixOutcome> ConsoleFixDialogue::refuse(const Plan& plan) {
     return FixOutcome::unconfirmed;
   }
   std::string question = request_.reruns ? format("apply it and run `{}`?", proof_) : "apply it?";
-  if (request_.reruns && request_.check.empty() && last_seconds_ > 0) {
+  if (request_.reruns && request_.past && !std::exchange(has_asked_, true)) {
+    question = format("run `{}` to see that it fails, then apply it and run that again?", proof_);
+  } else if (request_.reruns && request_.check.empty() && last_seconds_ > 0) {
     question = format("apply it and run `{}` again (it took {})?", command_,
                       human_duration(last_seconds_));
   }
@@ -117,10 +125,8 @@ std::optional<FixOutcome> ConsoleFixDialogue::refuse(const Plan& plan) {
 }
 
 void ConsoleFixDialogue::show_result(const FixResult& result) const {
-  const bool passes =
-      result.repair.outcome == FixOutcome::passes || result.repair.outcome == FixOutcome::proved;
   if (result.repair.outcome == FixOutcome::interrupted ||
-      (passes && result.last_run.left_line_open)) {
+      (result.last_run.ending.status() == 0 && result.last_run.left_line_open)) {
     console_.blank_line();
   }
   if (result.repair.outcome == FixOutcome::passes) {
@@ -131,7 +137,10 @@ void ConsoleFixDialogue::show_result(const FixResult& result) const {
                           counted(result.repair.repairs.size(), "repair"),
                           counted(result.reruns, "re-run"))});
   } else if (result.repair.outcome == FixOutcome::applied) {
-    console_.line({{"applied, not proved", Style::warning}, ": nothing was run with the repair"});
+    console_.line({{"applied, not proved", Style::warning},
+                   ": ",
+                   result.doubt.empty() ? "nothing was run with the repair"
+                                        : format("`{}` exits 0, but {}", proof_, result.doubt)});
   } else {
     const auto [label, text] = failing_verdict(result);
     console_.line({{label, Style::warning}, ": ", text});

@@ -16,6 +16,7 @@ class ConsoleFixDialogue : public FixDialogue {
   ConsoleFixDialogue(const Console& console, const FixRequest& request, Consent consent);
 
   void show_failure(const DiagnosedRun& run) override;
+  void show_job(bool may_run_again) override;
   void show_progress(const std::string& step) override;
   void show_obstacle(const std::string& obstacle) override;
   std::optional<FixOutcome> refuse(const Plan& plan) override;
@@ -32,6 +33,7 @@ class ConsoleFixDialogue : public FixDialogue {
   std::string proof_;
   Consent consent_;
   double last_seconds_ = 0;
+  bool has_asked_ = false;
   Strings commands_shown_;
 };
 

@@ -2,13 +2,16 @@
 
 #include <set>
 
+#include "elf/demangle.h"
 #include "knowledge/providers.h"
 #include "loader/script.h"
 #include "machine/conda.h"
 #include "machine/library_identity.h"
 #include "machine/mpi_abi.h"
 #include "packages/ranking.h"
+#include "supply/framework_origin.h"
 #include "supply/header_origin.h"
+#include "supply/test_doubles.h"
 #include "system/mapped_file.h"
 
 namespace underpin {
@@ -102,14 +105,55 @@ Objection load_objection(const Process& process, const Need& need) {
   return std::nullopt;
 }
 
+/// A program has room for a library's variable in the size that it had at link time. The loader at
+/// most warns of another, and the program then reads or writes the wrong bytes.
+Objection variable_size_objection(const Process& process, ObjectId library) {
+  if (library == 0 || !process.objects.front().file) {
+    return std::nullopt;
+  }
+  for (const Import& import : process.file(0).imports()) {
+    const auto size =
+        import.kind == Reference::Kind::copy
+            ? process.file(library).symbols().size_of(HashedName(import.name), import.version)
+            : std::nullopt;
+    if (size && *size != import.size) {
+      return format("does not fit: its {} has {}, and the program was built for {}",
+                    demangle(std::string(import.name)), counted(*size, "byte"), import.size);
+    }
+  }
+  return std::nullopt;
+}
+
+/// The library may be sound by itself, and still bring another environment's framework along.
+Objection company_objection(const Process& process, ObjectId library, const Need& need,
+                            const Environment& environment) {
+  for (ObjectId id = library + 1; id < process.objects.size(); ++id) {
+    const fs::path path = process.objects[id].path;
+    if (const Objection objection = is_brought_in_by(process, id, library)
+                                        ? objection_to_framework(path, need, environment)
+                                        : std::nullopt) {
+      return format("would load {}, which {}", short_path(path), *objection);
+    }
+  }
+  return std::nullopt;
+}
+
 Objection library_objection(const Copy& copy, const Need& need, const Environment& environment,
                             const Root& root) {
   if (Objection objection = library_file_objection(copy, need, root)) {
     return objection;
   }
+  if (Objection objection = objection_to_framework(copy.path(), need, environment)) {
+    return objection;
+  }
   Loader loader(environment, root);
   for (const Process& process : load_users_of(copy.path(), need, loader)) {
-    if (Objection objection = load_objection(process, need)) {
+    Objection objection = load_objection(process, need);
+    if (const std::optional<ObjectId> library = process.find(need.name)) {
+      objection = objection ? objection : variable_size_objection(process, *library);
+      objection = objection ? objection : company_objection(process, *library, need, environment);
+    }
+    if (objection) {
       return objection;
     }
   }
@@ -161,6 +205,11 @@ Objection objection_to(const Copy& copy, const Need& need, const Environment& en
   // Search paths have no way to quote these.
   if (copy.folder.native().find_first_of(":;$") != std::string::npos) {
     return "lies in a folder whose name cannot be put on a search path";
+  }
+  if (const auto folder = folder_of_test_double(copy, need, environment);
+      folder && !(need.kind == Need::Kind::library &&
+                  is_link_stub(copy.path(), ElfFile(root.outside(copy.path())), root))) {
+    return format("lies in `{}`, so it may be a stand-in for tests", *folder);
   }
   switch (need.kind) {
     case Need::Kind::library:

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <deque>
 
@@ -45,6 +46,13 @@ void add_matching_entries(Paths& matches, const fs::path& folder, const std::str
       matches.push_back(entry.path());
     }
   }
+}
+
+/// Where the group cannot be kept, the new one does not get its rights.
+void copy_access(const struct stat& old, const Descriptor& file) {
+  const bool has_group = fchown(file.get(), old.st_uid, old.st_gid) == 0 ||
+                         fchown(file.get(), static_cast<uid_t>(-1), old.st_gid) == 0;
+  fchmod(file.get(), old.st_mode & (has_group ? 0777U : 0707U));
 }
 
 }  // namespace
@@ -137,7 +145,13 @@ std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
 void write_file(const fs::path& path, std::string_view content) {
   const fs::path draft = format("{}.{}.new", path, getpid());
   unlink(draft.c_str());
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  struct stat old{};
+  const bool replaces = stat(path.c_str(), &old) == 0;
+  const Descriptor file(
+      open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666));
+  if (file && replaces) {
+    copy_access(old, file);
+  }
   if (!file || !write_fully(file.get(), content) || fsync(file.get()) != 0 ||
       rename(draft.c_str(), path.c_str()) != 0) {
     const int code = errno;
@@ -187,6 +201,17 @@ std::string file_stamp(const fs::path& path) {
   }
   return format("{} {} {} {}.{}\n", path, file.st_ino, file.st_size, file.st_ctim.tv_sec,
                 file.st_ctim.tv_nsec);
+}
+
+std::optional<fs::file_time_type> creation_time(const fs::path& path) {
+  struct statx file{};
+  if (statx(AT_FDCWD, path.c_str(), 0, STATX_BTIME, &file) != 0 ||
+      (file.stx_mask & STATX_BTIME) == 0) {
+    return std::nullopt;
+  }
+  return std::chrono::file_clock::from_sys(
+      std::chrono::sys_seconds(std::chrono::seconds(file.stx_btime.tv_sec)) +
+      std::chrono::nanoseconds(file.stx_btime.tv_nsec));
 }
 
 std::string read_kernel_file(const fs::path& path) {

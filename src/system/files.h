@@ -48,7 +48,8 @@ bool walk_files(const fs::path& top, std::size_t most_entries,
 /// The content of a regular file. An Error if it is unreadable or longer than `most_bytes`.
 std::string read_file(const fs::path& path, std::uint64_t most_bytes);
 
-/// Replaces the file in one step: a reader, or a crash, sees the old content or the new.
+/// Replaces the file in one step: a reader, or a crash, sees the old content or the new. Who may
+/// read and write it stays the same.
 void write_file(const fs::path& path, std::string_view content);
 
 void make_folders(const fs::path& path);
@@ -75,6 +76,9 @@ class TemporaryFolder {
 
 /// Text that changes when the file behind `path` is replaced or written to.
 std::string file_stamp(const fs::path& path);
+
+/// When the file was created, if its file system tells.
+std::optional<fs::file_time_type> creation_time(const fs::path& path);
 
 /// The start of a file of /proc or /sys, which has no size and cannot be mapped. Empty on failure.
 std::string read_kernel_file(const fs::path& path);

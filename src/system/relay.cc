@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -21,13 +20,16 @@ constexpr std::chrono::milliseconds time_for_stragglers(200);
 /// Carries one or both outputs of the child.
 class Channel {
  public:
-  explicit Channel(Stream destination)
-      : destination_(destination), pipe_(open_pseudo_terminal(destination).value_or(Pipe::open())) {
+  explicit Channel(Stream destination, LastRunOutput* keeper = nullptr)
+      : destination_(destination),
+        keeper_(keeper),
+        pipe_(open_pseudo_terminal(destination).value_or(Pipe::open())) {
     fcntl(pipe_.read_end.get(), F_SETFL, O_NONBLOCK);
   }
 
   int child_end() const { return pipe_.write_end.get(); }
   void close_child_end() { pipe_.write_end.close(); }
+  void bypass_keeper() { keeper_ = nullptr; }
   bool is_open() const { return static_cast<bool>(pipe_.read_end); }
   bool left_line_open() const { return left_line_open_; }
   pollfd wait() const { return {pipe_.read_end.get(), POLLIN, 0}; }
@@ -44,7 +46,8 @@ class Channel {
       return;
     }
     const std::string_view bytes(buffer_.data(), count < 0 ? 0 : static_cast<std::size_t>(count));
-    if (bytes.empty() || !write_to(destination_, bytes)) {
+    if (bytes.empty() ||
+        !(keeper_ != nullptr ? keeper_->write(bytes) : write_to(destination_, bytes))) {
       pipe_.read_end.close();
     }
     if (!bytes.empty()) {
@@ -55,17 +58,11 @@ class Channel {
 
  private:
   Stream destination_;
+  LastRunOutput* keeper_;
   Pipe pipe_;
   std::vector<char> buffer_ = std::vector<char>(std::size_t{1} << 18U);
   bool left_line_open_ = false;
 };
-
-bool leads_where_errors_do(Stream stream) {
-  struct stat own{};
-  struct stat errors{};
-  return fstat(static_cast<int>(stream), &own) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
-         own.st_dev == errors.st_dev && own.st_ino == errors.st_ino;
-}
 
 bool any_open(const std::vector<Channel>& channels) {
   return std::ranges::any_of(channels, &Channel::is_open);
@@ -107,6 +104,7 @@ Ending pump_until_end(Child& child, std::vector<Channel>& channels, RepeatableIn
 void hand_over_to_background(std::vector<Channel>& channels) {
   if (fork() == 0) {
     close(STDIN_FILENO);
+    std::ranges::for_each(channels, &Channel::bypass_keeper);
     while (any_open(channels)) {
       pump(channels, {}, -1, [](Stream, std::string_view) {});
     }
@@ -119,11 +117,12 @@ void hand_over_to_background(std::vector<Channel>& channels) {
 Relayed relay(const Invocation& invocation, const RelayOptions& options, const Observer& observe) {
   std::vector<Channel> channels;
   if (!leads_where_errors_do(options.output)) {
-    channels.emplace_back(options.output);
+    channels.emplace_back(options.output, options.keeper);
   }
   channels.emplace_back(Stream::error);
 
   const Clock::time_point start = Clock::now();
+  const fs::file_time_type started = fs::file_time_type::clock::now();
   Descriptor input = options.input != nullptr ? options.input->begin_run() : Descriptor();
   Child child(invocation, {input ? input.get() : STDIN_FILENO, channels.front().child_end(),
                            channels.back().child_end()});
@@ -143,7 +142,8 @@ Relayed relay(const Invocation& invocation, const RelayOptions& options, const O
   if (any_open(channels)) {
     hand_over_to_background(channels);
   }
-  return {ending, took.count(), channels.back().left_line_open()};
+  return {ending, took.count(), channels.back().left_line_open(), started,
+          fs::file_time_type::clock::now()};
 }
 
 }  // namespace underpin

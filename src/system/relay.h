@@ -3,6 +3,7 @@
 #include <functional>
 #include <string_view>
 
+#include "system/last_run_output.h"
 #include "system/process.h"
 #include "system/repeatable_input.h"
 #include "system/terminal.h"
@@ -14,6 +15,8 @@ struct RelayOptions {
   Stream output = Stream::output;
   /// Null to let the child read underpin's standard input directly.
   RepeatableInput* input = nullptr;
+  /// Unless it is null, standard output with a destination of its own goes through this.
+  LastRunOutput* keeper = nullptr;
 };
 
 struct Relayed {
@@ -21,6 +24,9 @@ struct Relayed {
   double seconds = 0;
   /// The last thing that went to standard error's destination was no newline.
   bool left_line_open = false;
+  /// The files that it wrote have dates between these.
+  fs::file_time_type started = {};
+  fs::file_time_type ended = {};
 };
 
 /// Runs the user's command as if underpin were not there, and shows `observe` what it prints.

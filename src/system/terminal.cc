@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pty.h>
+#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -11,12 +12,36 @@
 #include "system/signals.h"
 
 namespace underpin {
+namespace {
+
+std::optional<Error>& first_failed_write() {
+  static std::optional<Error> failure;
+  return failure;
+}
+
+}  // namespace
 
 bool is_terminal(Stream stream) { return isatty(static_cast<int>(stream)) == 1; }
 
-bool write_to(Stream stream, std::string_view bytes) {
-  return write_fully(static_cast<int>(stream), bytes);
+bool leads_where_errors_do(Stream stream) {
+  struct stat own{};
+  struct stat errors{};
+  return fstat(static_cast<int>(stream), &own) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
+         own.st_dev == errors.st_dev && own.st_ino == errors.st_ino;
 }
+
+bool write_to(Stream stream, std::string_view bytes) {
+  if (write_fully(static_cast<int>(stream), bytes)) {
+    return true;
+  }
+  if (const int code = errno; code != EPIPE && !first_failed_write()) {
+    first_failed_write() =
+        os_error("write to", stream == Stream::output ? "standard output" : "standard error", code);
+  }
+  return false;
+}
+
+const std::optional<Error>& failed_write() { return first_failed_write(); }
 
 void ensure_standard_streams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {

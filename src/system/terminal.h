@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "base/error.h"
 #include "system/descriptor.h"
 
 namespace underpin {
@@ -11,8 +12,14 @@ enum class Stream : int { input = 0, output = 1, error = 2 };
 
 bool is_terminal(Stream stream);
 
+/// Whether the stream has the same destination as standard error.
+bool leads_where_errors_do(Stream stream);
+
 /// False if the stream is closed or full.
 bool write_to(Stream stream, std::string_view bytes);
+
+/// Why write_to() first failed, if it has. A reader that has left, as `head` does, is no failure.
+const std::optional<Error>& failed_write();
 
 /// Opens /dev/null on each standard stream that the caller left closed, so that no file that
 /// underpin opens is mistaken for one.

@@ -149,10 +149,12 @@ void offer_library_with_symbol(Finding& finding, const Clue& clue, const Failure
       })) {
     return;
   }
+  need.name = definers.front().filename();
   Environment with_preload = failure.environment;
   with_preload.append_path("LD_PRELOAD", definers.front());
   Loader trial(with_preload);
-  if (load_importer(trial, need.importers.front(), need.host).value().loads()) {
+  if (load_importer(trial, need.importers.front(), need.host).value().loads() &&
+      !objection_to({definers.front().parent_path(), need.name}, need, with_preload)) {
     finding.remedies.insert(finding.remedies.begin(),
                             preloading(definers.front(), "the one library here that defines it"));
   }

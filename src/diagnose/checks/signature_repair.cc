@@ -16,6 +16,9 @@ void offer_repair_of_signature(Finding& finding, const Clue& clue, const Failure
       return;
     }
   }
+  if (!effects.stale.empty()) {
+    effects.build_folder = failure.folder_entered();
+  }
   Strings commands;
   for (const Exposure& exposure : effects.exposures) {
     commands.push_back(exposure.mode == Exposure::Mode::unset

@@ -95,6 +95,7 @@ void offer_other_string_abi(Finding& finding, const Clue& clue, const Failure& f
   const std::string flag = format("-D_GLIBCXX_USE_CXX11_ABI={}", uses_new_abi ? 0 : 1);
   Effects effects{.flags = {"-U_GLIBCXX_USE_CXX11_ABI", flag},
                   .compilers = {Compiler::cxx, Compiler::clang},
+                  .build_folder = failure.folder_entered(),
                   .stale = {"*.o"}};
   if (is_at_load) {
     effects.stale.push_back(fs::path(clue.actor()).filename());

@@ -51,6 +51,18 @@ END
 repairs cxx-abi-mismatch sh -c 'make && python3 -c "import ctypes; ctypes.CDLL(\"./plugin.so\")"'
 says 'libvendor.so defines length'
 
+# A warning of undefined behaviour stays an error, and so does one that has no name.
+next_project
+echo 'int init() {} int main() { init(); }' >return-type.cc
+echo 'int main() { char* p = 1; return *p; }' >int-conversion.c
+echo 'int main() { return *(char*)make(); }' >implicit-function-declaration.c
+printf '#define A 1\n#define A 2\nint* f() { int i; return &i; }\n' >unnamed.c
+for file in *.c *.cc; do
+  expect 1 underpin fix --yes --json -- gcc -Werror -c "$file"
+  json '"\(.findings[0].code) \(.plans | length)"' 'warning-as-error 0'
+  says 'correct the line that is quoted'
+done
+
 need_program clang++-19
 next_project
 echo 'int main() { int unused; }' >app.cc

@@ -16,7 +16,20 @@ expect 2 underpin fix --last
 expect 127 underpin run -- "${dear[@]}"
 expect 0 underpin fix --yes --json --last
 json .outcome proved
-ran 2
+ran 3
+
+# With no run left to show that it fails without the repair, a pass is no proof.
+expect 0 underpin fix --yes --json --last --max-runs 1
+json .outcome applied
+ran 1
+
+# A kept failure that is over proves nothing.
+mv app needy
+make_program app "int main() {}"
+expect 0 underpin fix --yes --json --last
+mv needy app
+json '"\(.outcome) \(.repairs | length)"' 'passes 0'
+ran 1
 
 "${dear[@]}" >app.log 2>&1 || true
 expect 0 underpin fix --yes --json --from app.log --check ./app -- "${dear[@]}"

@@ -1,0 +1,71 @@
+#include "repair/scripts.h"
+
+#include "diagnose/failure.h"
+#include "system/mapped_file.h"
+
+namespace underpin {
+namespace {
+
+constexpr std::size_t most_scripts = 64;
+constexpr std::size_t largest_script = 1'000'000;
+
+bool has_name_of_script(const fs::path& file) {
+  static const Strings names = {"*.sh", "*.bash", "*.py", "*.mk", "[Mm]akefile"};
+  return matches_any(names, file.filename());
+}
+
+std::optional<std::string> script_text(const fs::path& file) {
+  int unreadable = 0;
+  const MappedFile mapped(file, unreadable);
+  const std::string_view bytes = mapped.bytes();
+  if (bytes.size() > largest_script || !(bytes.starts_with("#!") || has_name_of_script(file))) {
+    return std::nullopt;
+  }
+  std::string text;
+  for (const std::string_view line : split(bytes, "\n")) {
+    if (!trim(line).starts_with('#')) {
+      text.append(line) += '\n';
+    }
+  }
+  return text;
+}
+
+/// The files that a word of the script in `folder` may mean. `$dir/job.sh` may lie beside it.
+Paths files_meant_by(const std::string& word, const fs::path& folder) {
+  if (fs::path(word).filename() == "make") {
+    return {"Makefile", "makefile"};
+  }
+  if (word.starts_with("./") || has_name_of_script(word)) {
+    return {word, folder / fs::path(word).filename()};
+  }
+  return {};
+}
+
+}  // namespace
+
+Strings texts_behind(const Strings& command, const Environment& environment) {
+  Strings texts = {join(command, " ")};
+  Paths files;
+  const auto add = [&](const fs::path& file) {
+    if (files.size() < most_scripts && is_file(file)) {
+      append_once(files, real_path(file));
+    }
+  };
+  for (const std::string& word : words_of_command(command)) {
+    add(word);
+    add(environment.find_program(word).value_or(""));
+    std::ranges::for_each(files_meant_by(word, "."), add);
+  }
+  for (std::size_t next = 0; next < files.size(); ++next) {
+    const fs::path file = files[next];
+    if (const std::optional<std::string> text = script_text(file)) {
+      texts.push_back(*text);
+      for (const std::string& word : words_of_command({*text})) {
+        std::ranges::for_each(files_meant_by(word, file.parent_path()), add);
+      }
+    }
+  }
+  return texts;
+}
+
+}  // namespace underpin

@@ -1,0 +1,66 @@
+#include "supply/framework_origin.h"
+
+#include "knowledge/libraries.h"
+#include "machine/conda.h"
+#include "python/site.h"
+
+namespace underpin {
+namespace {
+
+/// The folders of the framework's Python package in the environments of those who would load it.
+Paths own_packages(const Framework& framework, const Need& need, const Environment& environment) {
+  Paths packages;
+  const auto add_prefix = [&](const fs::path& prefix) {
+    std::ranges::copy(glob_under(prefix, "lib*/python3*/*-packages/" + framework.name),
+                      std::back_inserter(packages));
+  };
+  if (need.host.filename().native().starts_with("python")) {
+    const fs::path prefix = need.host.parent_path().parent_path();
+    add_prefix(prefix);
+    add_prefix(prefix / "local");
+    for (const fs::path& folder : environment.path_list("PYTHONPATH")) {
+      std::ranges::copy(glob_under(folder, framework.name), std::back_inserter(packages));
+    }
+    if (packages.empty() && environment.home()) {
+      add_prefix(*environment.home() / ".local");
+    }
+  }
+  for (const fs::path& importer : need.importers) {
+    if (const auto site = site_folder_above(importer); site && is_folder(*site / framework.name)) {
+      packages.push_back(*site / framework.name);
+    }
+  }
+  return packages;
+}
+
+/// conda keeps the libraries in the prefix's lib/, and not in the package.
+bool belongs_to(const fs::path& library, const fs::path& package) {
+  const fs::path prefix = real_path(package.parent_path() / "../../..");
+  return is_within(real_path(library), real_path(package)) ||
+         (is_conda_prefix(prefix) && real_path(library).parent_path() == prefix / "lib");
+}
+
+}  // namespace
+
+std::optional<std::string> objection_to_framework(const fs::path& library, const Need& need,
+                                                  const Environment& environment) {
+  for (const Framework& framework : known_frameworks()) {
+    if (!matches_any(framework.libraries, library.filename())) {
+      continue;
+    }
+    const Paths own = own_packages(framework, need, environment);
+    if (std::ranges::any_of(own, [&](const fs::path& one) { return belongs_to(library, one); })) {
+      return std::nullopt;
+    }
+    if (!own.empty()) {
+      return format("is of another {} than the one in {}", framework.name,
+                    short_path(own.front().parent_path()));
+    }
+    if (need.replaces) {
+      return format("is of another {} than the libraries that are loaded with it", framework.name);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace underpin
