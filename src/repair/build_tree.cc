@@ -57,6 +57,10 @@ void rewrite_cache(const fs::path& file, const SplitCache& cache, std::string_vi
   write_file(file, cache.kept + std::string(addition));
 }
 
+fs::path cache_of(const Layer& layer, const Project& project) {
+  return project.root() / layer.effects.build_folder / "CMakeCache.txt";
+}
+
 std::string cache_text(const fs::path& file) { return read_file(file, largest_cache); }
 
 SplitCache without_forgotten(const Layer& layer, std::string_view text) {
@@ -127,10 +131,6 @@ Strings paths_in_store(const Layer& layer, const Project& project, const Environ
 }
 
 }  // namespace
-
-fs::path cache_of(const Layer& layer, const Project& project) {
-  return project.root() / layer.effects.build_folder / "CMakeCache.txt";
-}
 
 void prepare_build_tree(const Layer& layer, const Project& project,
                         const Environment& environment) {

@@ -9,9 +9,6 @@ namespace underpin {
 // A build folder remembers what it found and what it has made. These keep it in step with a layer.
 // TrialRecord calls them in an order that a kill at any moment does not harm.
 
-/// The CMake cache that the layer takes entries out of, if it does.
-fs::path cache_of(const Layer& layer, const Project& project);
-
 /// Takes the entries that the layer forgets out of the CMake cache, after noting them in a journal,
 /// and dates the stale files back so that the build makes them again.
 void prepare_build_tree(const Layer& layer, const Project& project, const Environment& environment);

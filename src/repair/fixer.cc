@@ -1,5 +1,6 @@
 #include "repair/fixer.h"
 
+#include "repair/cache_modes.h"
 #include "repair/failed_step.h"
 #include "repair/job_watch.h"
 #include "repair/verdict.h"
@@ -200,7 +201,9 @@ class FailingCommand : public RepairTarget {
     if (request_.reruns && command == request_.proof()) {
       options.instrument = [&](Environment& started_with) { jobs_.instrument(started_with); };
     }
+    const CacheModes modes(command);
     DiagnosedRun done = run_and_diagnose(command, environment, user_environment_, options);
+    modes.restore();
     throw_if_interrupted();
     if (!done.passed()) {
       see_failure(command, done, /*is_watched=*/true);

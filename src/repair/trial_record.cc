@@ -49,7 +49,6 @@ void TrialRecord::recover(const Project& project, const Environment& environment
 void TrialRecord::add(const Layer& layer) {
   layers_.push_back(layer);
   save();
-  note_cache_mode(layer);
   prepare_build_tree(layer, project_, environment_);
 }
 
@@ -82,22 +81,11 @@ void TrialRecord::end() {
   for (const Layer& layer : std::views::reverse(unlisted)) {
     take_back(layer);
   }
-  for (const auto& [cache, mode] : cache_modes_) {
-    std::error_code is_gone;
-    fs::permissions(cache, mode, is_gone);
-  }
   if (layers_.empty()) {  // or else the next command tries again
     remove_tree(record_beside(*lock_));
     remove_tree(lock_->path());
   }
   lock_.reset();
-}
-
-/// CMake writes a cache that has changed as a new file, which everyone may read.
-void TrialRecord::note_cache_mode(const Layer& layer) {
-  if (const fs::path cache = cache_of(layer, project_); is_file(cache)) {
-    cache_modes_.emplace(cache, fs::status(cache).permissions());
-  }
 }
 
 void TrialRecord::save() {

@@ -33,14 +33,12 @@ class TrialRecord {
   void end();
 
  private:
-  void note_cache_mode(const Layer& layer);
   void save();
 
   Project project_;
   Environment environment_;
   Progress warn_;
   Layers layers_;
-  std::map<fs::path, fs::perms> cache_modes_;
   std::optional<FileLock> lock_;  ///< beside the record, for as long as its process lives
 };
 

@@ -33,7 +33,7 @@ same "$(find ~/.local/state/underpin/{trials,journal} -type f)" ''
 chmod 600 build/CMakeCache.txt
 
 # A fix that still runs is left alone.
-repairs environment-shadowing sh -c "underpin env && $build"
+expect 0 underpin fix --yes -- sh -c "underpin env && $build"
 same "$(stat -c %a build/CMakeCache.txt ~/.local/state/underpin/journal/v1 | xargs)" '600 700'
 
 for journal in ~/.local/state/underpin/journal/v1/*; do
