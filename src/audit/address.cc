@@ -15,6 +15,33 @@ std::vector<std::uint64_t> numbers_in(std::string_view version) {
   return numbers;
 }
 
+/// A tag such as "bookworm-12.4" has the version of what it names, which is not the package.
+bool tag_names_another_product(const Pin& pin) {
+  static const Pattern labelled(R"(^(?:refs/\w+/)?(?P<label>[a-z][a-z_-]*)\d+[._]\d)");
+  static const Pattern archive(R"(\.[a-z]\w*$)");
+  static const Pattern general("^(.{0,3}|release|version|stable)$");
+  const Url url(pin.url.text);
+  const std::string file = archive.found_in(url.file_name()) ? "" : url.file_name();
+  const std::string tag = lower_case(
+      pin.is_repository() ? pin.revision.text : snapshot_revision(pin.url.text).value_or(file));
+  auto groups = labelled.match(tag);
+  if (!groups) {
+    return false;
+  }
+  // The first folder of the path is the repository's owner.
+  const std::string path =
+      lower_case(url.path.substr(std::min(url.path.find('/', 1), url.path.size())));
+  const std::string names = lower_case(pin.name) + replace_all(path, tag, "");
+  const auto is_its_name = [&](std::string_view word) {
+    return std::ranges::any_of(split(names, "/_-."), [&](std::string_view name) {
+      return name.size() > 2 && (contains_text(word, name) || contains_text(name, word));
+    });
+  };
+  auto label = split((*groups)["label"], "_-");
+  std::erase_if(label, [](std::string_view word) { return general.found_in(word); });
+  return !label.empty() && std::ranges::none_of(label, is_its_name);
+}
+
 }  // namespace
 
 std::optional<std::string> snapshot_revision(std::string_view url) {
@@ -44,11 +71,11 @@ BranchLikeness branch_likeness(std::string_view revision) {
       "^(master|main|develop|devel|dev|trunk|default|HEAD|origin/.*|refs/(heads|pull)/.*)$");
   static const Pattern suggestive(
       R"(^\D*$|[._-]x$|^(feature|fix|stable)/|^release/v?\d+\.\d+$|^branch-|[_-](stable|branch)$)");
+  static const Pattern release(R"(^refs/tags/|\d\.\d+\.\d+-stable$)");
   if (usual.found_in(revision)) {
     return BranchLikeness::certain;
   }
-  return suggestive.found_in(revision) && !is_commit_id(revision) &&
-                 !revision.starts_with("refs/tags/")
+  return suggestive.found_in(revision) && !is_commit_id(revision) && !release.found_in(revision)
              ? BranchLikeness::likely
              : BranchLikeness::unlikely;
 }
@@ -57,7 +84,7 @@ std::string version_in_origin(const Pin& pin) {
   static const Pattern version(R"((?:^|[^A-Za-z0-9])[vVr]?(\d+(?:[._]\d+)+(?:[a-z]\b)?))");
   static const Pattern commit("[0-9a-f]{32}");
   const std::string path = pin.is_repository() ? pin.revision.text : Url(pin.url.text).path;
-  if (!is_resolved(path) || commit.found_in(path)) {
+  if (!is_resolved(path) || commit.found_in(path) || tag_names_another_product(pin)) {
     return "";
   }
   if (const Strings named = version.find_all(fs::path(path).filename().native()); !named.empty()) {

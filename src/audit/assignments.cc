@@ -83,6 +83,8 @@ class Assigner {
           /*force=*/false);
     } else if (name == "list" && arguments_.size() > 2 && arguments_[0].is("APPEND")) {
       follow_append();
+    } else if (name == "return") {
+      follow_propagate();
     } else if (name == "cmake_parse_arguments") {
       follow_parse_arguments();
     } else if (name != "string" || !follow_string()) {
@@ -136,6 +138,15 @@ class Assigner {
       }
     }
     variables_.set(name, std::move(lists));
+  }
+
+  /// return(PROPAGATE NAME...)
+  void follow_propagate() {
+    const Choices names = expand(arguments_.subspan(1));
+    for (const Word& name : names.front().words) {
+      const auto variable = variables_.find(name.text);
+      variables_.set_in_parent(name.text, variable ? variable->choices : Choices(1));
+    }
   }
 
   bool follow_string() {

@@ -2,22 +2,27 @@
 
 #include "audit/corrections.h"
 #include "audit/known_pins.h"
+#include "audit/leftovers.h"
 #include "audit/patch.h"
 #include "audit/rules.h"
 #include "audit/targets.h"
+#include "audit/variants.h"
 
 namespace underpin {
 namespace {
 
 void correct_known_fault(Pin& pin, OnlineChecks* online) {
   const std::optional<KnownFault> fault = known_fault_of(pin);
-  if (!fault || fault->replacement.empty()) {
+  if (!fault || fault->replacement.empty() || fault->is_on_mirror) {
     return;
   }
   const std::string& url = fault->replacement;
   if (!fault->is_snapshot) {
     correct_pin(pin, {url});
     return;
+  }
+  if (pin.url.place.text.starts_with("${")) {
+    return;  // the variable that has the host is how users choose a mirror
   }
   // A command with a keyword for each algorithm may be too old to know another.
   for (const std::string& algorithm : {std::string("SHA256"), pin.algorithm}) {
@@ -72,7 +77,12 @@ Findings judge_targets_if_known(const Survey& survey, const ProjectFiles& files)
 Audit audit_project(const ProjectFiles& files, OnlineChecks* online) {
   Audit audit{survey_project(files), {}, {}};
   Pins& pins = audit.survey.pins;
+  drop_impossible_variants(pins);
+  unify_questions(pins);
+  Findings leftovers = take_out_leftovers(pins);
   PinFindings of_pins;
+  compare_mirrors(pins, of_pins);
+  fold_variants(pins, audit.survey.conditions);
   judge_pins(pins, of_pins);
   for (Pin& pin : pins) {
     correct_known_fault(pin, online);
@@ -80,6 +90,7 @@ Audit audit_project(const ProjectFiles& files, OnlineChecks* online) {
       online->check(pin, of_pins);
     }
   }
+  keep_bootstrap_for_others(pins);
   drop_conflicting_edits(pins);
   std::vector<Edit> edits;
   for (const Pin& pin : pins) {
@@ -88,6 +99,7 @@ Audit audit_project(const ProjectFiles& files, OnlineChecks* online) {
   audit.diff = unified_diff(std::move(edits));
 
   audit.findings = of_pins.take();
+  add_findings(audit.findings, std::move(leftovers));
   Findings others = gaps_in(audit.survey, files);
   if (others.empty()) {  // what was not read may define any target
     others = judge_targets_if_known(audit.survey, files);

@@ -26,6 +26,47 @@ std::string spelling_of(Arguments condition) {
   return replace_all(replace_all(join(parts, " "), "( ", "("), " )", ")");
 }
 
+/// The index of the last AND or OR outside of brackets, or 0.
+std::size_t last_connective(Arguments condition) {
+  std::size_t last = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < condition.size(); ++i) {
+    depth += static_cast<int>(condition[i].is("(")) - static_cast<int>(condition[i].is(")"));
+    last = depth == 0 && is_connective(condition[i]) ? i : last;
+  }
+  return last;
+}
+
+/// Takes the brackets and each NOT from around a whole condition. False if that negates it.
+bool unwrap(Arguments& condition) {
+  bool holds = true;
+  while (condition.size() > 1 && condition.size() <= longest_condition &&
+         last_connective(condition) == 0) {
+    if (condition.front().is("NOT")) {
+      holds = !holds;
+      condition = condition.subspan(1);
+    } else if (condition.front().is("(") && condition.back().is(")")) {
+      condition = condition.subspan(1, condition.size() - 2);
+    } else {
+      break;
+    }
+  }
+  return holds;
+}
+
+/// Rewrites `A OR (NOT A AND B)` as `A OR B`.
+void shorten_alternatives(std::vector<Guard>& guards) {
+  for (std::size_t round = 0; round < guards.size(); ++round) {
+    for (const Guard& single : guards) {
+      for (Guard& other : guards) {
+        if (single.size() == 1 && other.size() > 1) {
+          std::erase(other, single.front().opposite());
+        }
+      }
+    }
+  }
+}
+
 }  // namespace
 
 /// Evaluates a condition as far as its variables are known.
@@ -176,10 +217,9 @@ Truth Conditions::certain_truth(Arguments condition, const Variables& variables)
   return Evaluator(*this, variables, Evaluator::Mode::certainly).evaluate(condition);
 }
 
-Answer Conditions::ask(Arguments condition, const Variables& variables) {
-  const bool is_negation = condition.size() > 1 && condition.front().is("NOT") &&
-                           std::ranges::none_of(condition, is_connective);
-  condition = condition.subspan(is_negation ? 1 : 0);
+std::pair<Conditions::Asked*, bool> Conditions::find_question(Arguments& condition,
+                                                              const Variables& variables) {
+  const bool holds = unwrap(condition);
   const std::string text = spelling_of(condition);
   std::string key = text;
   for (const std::string& name : names_in(condition)) {
@@ -187,12 +227,70 @@ Answer Conditions::ask(Arguments condition, const Variables& variables) {
       key += format("\n{}", variable->serial);
     }
   }
-  const auto [entry, is_new] = questions_.try_emplace(key, Question{text});
-  if (is_new) {
-    entry->second.by_default =
+  const auto [entry, is_new] = questions_.try_emplace(key, Asked{{text}});
+  Asked& asked = entry->second;
+  const std::size_t middle =
+      is_new && condition.size() <= longest_condition ? last_connective(condition) : 0;
+  if (middle > 0) {
+    asked.question.is_and = condition[middle].is("AND");
+    for (Arguments side : {condition.first(middle), condition.subspan(middle + 1)}) {
+      const auto [part, part_holds] = find_question(side, variables);
+      asked.question.parts.push_back({&part->question, part_holds});
+    }
+  }
+  return {&asked, holds};
+}
+
+Answer Conditions::ask(Arguments condition, const Variables& variables) {
+  const auto [asked, holds] = find_question(condition, variables);
+  if (!std::exchange(asked->has_default, true)) {
+    asked->question.by_default =
         Evaluator(*this, variables, Evaluator::Mode::by_default).evaluate(condition);
   }
-  return {&entry->second, !is_negation};
+  return {&asked->question, holds};
+}
+
+Answer Conditions::joined(Guard parts, bool is_and) {
+  if (parts.size() == 1) {
+    return parts.front();
+  }
+  Guard opposites;
+  std::ranges::transform(parts, std::back_inserter(opposites), &Answer::opposite);
+  const Truth truth = is_and ? by_default(parts) : negated(by_default(opposites));
+  std::string text = condition_text(parts, is_and ? " AND " : " OR ");
+  return {&joined_.emplace_back(Question{std::move(text), truth, std::move(parts), is_and})};
+}
+
+Guard Conditions::any_of(std::vector<Guard> guards) {
+  constexpr std::size_t most_alternatives = 32;
+  constexpr std::size_t longest_text = 2000;
+  Guard whole = shared_answers(guards);
+  if (guards.size() == 1 || guards.size() > most_alternatives) {
+    return whole;
+  }
+  struct Alternative {
+    Guard guard;
+  };
+  for (Guard& guard : guards) {
+    std::erase_if(guard, [&](const Answer& answer) { return contains(whole, answer); });
+  }
+  shorten_alternatives(guards);
+  std::vector<Alternative> alternatives;
+  for (Guard& guard : guards) {
+    add_guarded(alternatives, {std::move(guard)}, [](const auto&, const auto&) { return true; });
+  }
+  if (alternatives.size() == 1) {
+    return both(whole, alternatives.front().guard).value_or(whole);
+  }
+  Guard parts;
+  for (Alternative& alternative : alternatives) {
+    parts.push_back(joined(std::move(alternative.guard), /*is_and=*/true));
+  }
+  if (const Answer any = joined(std::move(parts), /*is_and=*/false);
+      any.question->text.size() <= longest_text) {
+    whole.push_back(any);
+  }
+  return whole;
 }
 
 Strings names_in(Arguments condition) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/escape.h"
+#include "base/pattern.h"
 
 namespace underpin {
 namespace {
@@ -76,6 +77,57 @@ std::vector<Place> places_of(const Pin& pin) {
   return places;
 }
 
+/// Adds `command` on a new line after the set() that has the pin's address. The place is not exact
+/// unless that is a plain set() on a line of its own, of a variable that the pin's command reads.
+Edit line_after_address(const Pin& pin, const std::string& command) {
+  static const Pattern plain_set(
+      R"re(^(?P<indent>[ \t]*)(?i:set) ?\((?P<name>\w+)\s+"?[^\s"]+"?\)[ \t]*(?:#.*?)?(?P<end>\r?\n)$)re");
+  const CmakeCommand* user = command_at(pin.bootstrap_clause);
+  if (user == nullptr || pin.url.place.file != pin.bootstrap_clause.file ||
+      !can_edit(pin.url.place)) {
+    return {};
+  }
+  const std::string_view text = pin.url.place.file->text;
+  const std::size_t start = text.rfind('\n', pin.url.place.offset()) + 1;
+  const std::string_view line = text.substr(start, text.find('\n', start) + 1 - start);
+  auto groups = plain_set.match(line);
+  const auto is_its_url = [&](const CmakeArgument& keyword, const CmakeArgument& value) {
+    return keyword.is("URL") && sole_reference(value.text) == (*groups)["name"];
+  };
+  if (!groups || std::ranges::adjacent_find(user->arguments, is_its_url) == user->arguments.end()) {
+    return {};
+  }
+  return {{pin.url.place.file, pin.url.place.line, line.substr(line.size())},
+          (*groups)["indent"] + command + (*groups)["end"]};
+}
+
+/// `pins` share one bootstrap clause.
+void move_bootstrap_to_variable(const std::vector<Pin*>& pins) {
+  static const Pattern whole_clause(R"(^(PRE_CONFIGURE|PATCH|UPDATE)_COMMAND [^$#\n]+$)");
+  const Place clause = pins.front()->bootstrap_clause;
+  const Edit removal = removal_of(clause);
+  const auto loses_step = [&](const Pin* pin) { return contains(pin->edits, removal); };
+  const std::string variable = "AUTOGEN_STEP";
+  if (std::ranges::all_of(pins, loses_step) || std::ranges::none_of(pins, loses_step) ||
+      !whole_clause.found_in(clause.text) || contains_text(clause.file->text, variable)) {
+    return;
+  }
+  // They are all given to each pin that loses the step, since none may be made without the rest.
+  std::vector<Edit> edits = {{clause, format("${{{}}}", variable)}};
+  for (const Pin* pin : pins) {
+    edits.push_back(line_after_address(
+        *pin, format("set({} {})", variable, loses_step(pin) ? "\"\"" : clause.text)));
+  }
+  if (!std::ranges::all_of(edits, can_edit, &Edit::place)) {
+    return;
+  }
+  for (Pin* pin : pins) {
+    if (std::erase(pin->edits, removal) > 0) {
+      pin->edits.insert(pin->edits.end(), edits.begin(), edits.end());
+    }
+  }
+}
+
 }  // namespace
 
 bool correct_pin(Pin& pin, const BetterPin& better) {
@@ -98,7 +150,20 @@ bool correct_pin(Pin& pin, const BetterPin& better) {
   return true;
 }
 
+void keep_bootstrap_for_others(Pins& pins) {
+  std::map<PlaceKey, std::vector<Pin*>> by_clause;
+  for (Pin& pin : pins) {
+    if (pin.bootstrap_clause.is_exact()) {
+      by_clause[key_of_place(pin.bootstrap_clause)].push_back(&pin);
+    }
+  }
+  for (const auto& [clause, sharing] : by_clause) {
+    move_bootstrap_to_variable(sharing);
+  }
+}
+
 void drop_conflicting_edits(Pins& pins) {
+  std::vector<Edit> dropped;
   for (bool has_dropped = true; has_dropped;) {
     std::map<PlaceKey, std::set<std::string>> wanted;
     for (const Pin& pin : pins) {
@@ -107,11 +172,20 @@ void drop_conflicting_edits(Pins& pins) {
         wanted[key_of_place(place)].emplace(edit == pin.edits.end() ? place.text : edit->text);
       }
     }
+    // Pins that move their shared autogen step together are all patched, or none is.
+    for (const Pin& pin : pins) {
+      for (const Edit& edit : pin.edits) {
+        if (contains(dropped, edit) && edit.place == pin.bootstrap_clause) {
+          wanted[key_of_place(edit.place)] = {edit.text, std::string(edit.place.text)};
+        }
+      }
+    }
     has_dropped = false;
     for (Pin& pin : pins) {
       if (std::ranges::any_of(pin.edits, [&](const Edit& edit) {
             return wanted[key_of_place(edit.place)].size() > 1;
           })) {
+        dropped.insert(dropped.end(), pin.edits.begin(), pin.edits.end());
         pin.edits.clear();
         has_dropped = true;
       }

@@ -56,25 +56,40 @@ void note_assignments(const std::string& name, const CmakeFunction& function,
   }
 }
 
-}  // namespace
-
-std::size_t end_of_block(CommandSpan commands) {
-  const std::string& opening = commands.front().name;
-  const std::string closing = "end" + opening;
-  std::size_t depth = 0;
-  for (std::size_t i = 0; i < commands.size(); ++i) {
-    depth += commands[i].name == opening ? 1 : 0;
-    if (commands[i].name == closing && --depth == 0) {
-      return i;
+/// `pending`, and all that call them, directly or not.
+std::set<std::string> with_callers(Strings pending,
+                                   const std::multimap<std::string, std::string>& callers) {
+  std::set<std::string> found;
+  for (std::size_t i = 0; i < pending.size(); ++i) {
+    if (found.insert(pending[i]).second) {
+      const auto [first, last] = callers.equal_range(pending[i]);
+      std::for_each(first, last, [&](const auto& call) { pending.push_back(call.second); });
     }
   }
-  return commands.size();
+  return found;
 }
+
+/// A break() or continue() inside a loop of the macro stays there.
+bool leaves_its_caller(const CmakeFunction& function) {
+  int loops = 0;
+  for (const CmakeCommand& command : function.is_macro() ? function.body : CommandSpan()) {
+    const std::string& name = command.name;
+    loops += name == "foreach" || name == "while" ? 1 : 0;
+    loops -= name == "endforeach" || name == "endwhile" ? 1 : 0;
+    if (name == "return" || (loops == 0 && (name == "break" || name == "continue"))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 ProjectFunctions find_functions(const ProjectFiles& files) {
   std::map<std::string, CmakeFunction> others = all_functions(files);
   std::multimap<std::string, std::string> callers;
-  Strings pending;
+  Strings mattering;
+  Strings jumping;
   for (const auto& [name, function] : others) {
     for (const CmakeCommand& command : function.body) {
       if (others.contains(command.name)) {
@@ -82,21 +97,50 @@ ProjectFunctions find_functions(const ProjectFiles& files) {
       }
     }
     if (std::ranges::any_of(function.body, matters_to_audit)) {
-      pending.push_back(name);
+      mattering.push_back(name);
+    }
+    if (leaves_its_caller(function)) {
+      jumping.push_back(name);
     }
   }
   ProjectFunctions functions;
-  for (std::size_t i = 0; i < pending.size(); ++i) {
-    if (auto function = others.extract(pending[i])) {
-      const auto [first, last] = callers.equal_range(pending[i]);
-      std::for_each(first, last, [&](const auto& call) { pending.push_back(call.second); });
-      functions.followed.insert(std::move(function));
-    }
+  std::set<std::string> followed = with_callers(std::move(mattering), callers);
+  std::erase_if(callers, [&](const auto& call) { return !others.at(call.second).is_macro(); });
+  for (const std::string& macro : with_callers(std::move(jumping), callers)) {
+    functions.jumping.insert(macro);
+    followed.insert(macro);
+  }
+  for (const std::string& name : followed) {
+    functions.followed.insert(others.extract(name));
   }
   for (const auto& [name, function] : others) {
     note_assignments(name, function, functions);
   }
   return functions;
+}
+
+void bind_parameters(const CmakeFunction& function, const Words& given, Variables& variables) {
+  const auto bind_one = [&](std::string_view name, std::size_t from, std::size_t count) {
+    const std::span<const Word> rest = std::span(given).subspan(std::min(from, given.size()));
+    const std::span<const Word> value = rest.first(std::min(count, rest.size()));
+    variables.set(std::string(name), {{{}, {value.begin(), value.end()}}}, /*is_argument=*/true);
+  };
+  const Arguments parameters = Arguments(function.head->arguments).subspan(1);
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    bind_one(parameters[i].text, i, 1);
+  }
+  for (std::size_t i = 0; i < std::min<std::size_t>(given.size(), 10); ++i) {
+    bind_one(format("ARGV{}", i), i, 1);
+  }
+  bind_one("ARGV", 0, given.size());
+  bind_one("ARGN", parameters.size(), given.size());
+}
+
+void drop_parameters(const CmakeFunction& macro, Variables::Layer& changes) {
+  std::erase_if(changes, [&](const auto& change) {
+    return change.first.starts_with("ARGV") || change.first == "ARGN" ||
+           std::ranges::count(macro.head->arguments, change.first, &CmakeArgument::text) > 0;
+  });
 }
 
 }  // namespace underpin

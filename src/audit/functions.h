@@ -2,14 +2,9 @@
 
 #include <set>
 
-#include "audit/variables.h"
+#include "audit/blocks.h"
 
 namespace underpin {
-
-using CommandSpan = std::span<const CmakeCommand>;
-
-/// The index of the command that ends the block that `commands` starts with, or their count.
-std::size_t end_of_block(CommandSpan commands);
 
 /// A function or macro of the project.
 struct CmakeFunction {
@@ -21,14 +16,27 @@ struct CmakeFunction {
 };
 
 struct ProjectFunctions {
-  /// Those that can declare a pin or a namespaced target, or read a file, by name in lower case.
+  /// Those that can declare a pin or a namespaced target, read a file, or return from their caller,
+  /// by name in lower case.
   std::map<std::string, CmakeFunction> followed;
   /// The variables that the others assign for their callers.
   std::set<std::string> assigned_by_others;
   /// Those of them that each function assigns even if they have a value.
   std::map<std::string, Strings> overwritten_by;
+  /// The commands that can leave their caller's block: CMake's own, and the macros that use them.
+  std::set<std::string> jumping = {"return", "break", "continue"};
+
+  bool may_jump(CommandSpan body) const {
+    return std::ranges::any_of(body, [&](const auto& one) { return jumping.contains(one.name); });
+  }
 };
 
 ProjectFunctions find_functions(const ProjectFiles& files);
+
+/// Sets the function's parameters, ARGV and ARGN.
+void bind_parameters(const CmakeFunction& function, const Words& given, Variables& variables);
+
+/// A macro's parameters are not among what it assigns for its caller.
+void drop_parameters(const CmakeFunction& macro, Variables::Layer& changes);
 
 }  // namespace underpin

@@ -4,49 +4,53 @@
 #include "base/text.h"
 
 namespace underpin {
-namespace {
-
-/// The first two answers of `guard` that `other` lacks. Long guards mostly start alike.
-Guard first_differences(const Guard& guard, const Guard& other) {
-  Guard found;
-  for (auto answer = std::ranges::mismatch(guard, other).in1;
-       answer != guard.end() && found.size() < 2; ++answer) {
-    if (!contains(other, *answer)) {
-      found.push_back(*answer);
-    }
-  }
-  return found;
-}
-
-}  // namespace
 
 bool contradict(const Guard& first, const Guard& second) {
   return std::ranges::any_of(
       second, [&](const Answer& answer) { return contains(first, answer.opposite()); });
 }
 
-std::optional<Guard> both(Guard first, const Guard& second) {
-  if (contradict(first, second)) {
+std::optional<Guard> both(const Guard& first, const Guard& second) {
+  if (contradict(second, first)) {
     return std::nullopt;
   }
-  for (const Answer& answer : second) {
-    append_once(first, answer);
+  Guard all;
+  all.reserve(first.size() + second.size());
+  all.assign(first.begin(), first.end());
+  all.insert(all.end(), second.begin(), second.end());
+  for (const Answer& answer : first) {
+    all.erase(std::remove(all.begin() + std::ssize(first), all.end(), answer), all.end());
   }
-  return first;
+  return all;
 }
 
 std::optional<Guard> either(const Guard& first, const Guard& second) {
-  const Guard left = first_differences(first, second);
-  const Guard right = first_differences(second, first);
-  if (left.empty() || right.empty()) {
-    return left.empty() ? first : second;
+  const Guard& shorter = first.size() <= second.size() ? first : second;
+  const Guard& longer = first.size() <= second.size() ? second : first;
+  const auto is_its_own = [&](const Answer& answer) { return !contains(longer, answer); };
+  // Long guards mostly start alike.
+  const auto own = std::find_if(std::mismatch(shorter.begin(), shorter.end(), longer.begin()).first,
+                                shorter.end(), is_its_own);
+  if (own == shorter.end()) {
+    return shorter;
   }
-  if (left.size() == 1 && right == Guard{left.front().opposite()}) {
-    Guard shared = first;
-    std::erase(shared, left.front());
-    return shared;
+  if (shorter.size() < longer.size() || contains(shorter, own->opposite()) ||
+      std::any_of(own + 1, shorter.end(), is_its_own)) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  Guard shared = longer;
+  const auto is_in_both = [&](const Answer& answer) { return contains(shorter, answer); };
+  return std::erase(shared, own->opposite()) > 0 && std::ranges::all_of(shared, is_in_both)
+             ? std::optional(std::move(shared))
+             : std::nullopt;
+}
+
+Guard shared_answers(const std::vector<Guard>& guards) {
+  Guard shared = guards.front();
+  for (const Guard& guard : guards) {
+    std::erase_if(shared, [&](const Answer& answer) { return !contains(guard, answer); });
+  }
+  return shared;
 }
 
 Truth by_default(const Guard& guard) {
@@ -57,7 +61,7 @@ Truth by_default(const Guard& guard) {
   return all;
 }
 
-std::string condition_text(const Guard& guard) {
+std::string condition_text(const Guard& guard, std::string_view connective) {
   Strings parts;
   for (const auto& [question, holds] : guard) {
     const std::string& text = question->text;
@@ -65,7 +69,7 @@ std::string condition_text(const Guard& guard) {
     const bool needs_brackets = is_compound && (!holds || guard.size() > 1);
     parts.push_back((holds ? "" : "NOT ") + (needs_brackets ? format("({})", text) : text));
   }
-  return join(parts, " AND ");
+  return join(parts, connective);
 }
 
 }  // namespace underpin

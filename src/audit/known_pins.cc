@@ -1,6 +1,7 @@
 #include "audit/known_pins.h"
 
 #include "base/pattern.h"
+#include "base/url.h"
 #include "knowledge/embedded.h"
 #include "pins/built_in.h"
 
@@ -11,6 +12,7 @@ struct BadPin {
   Pattern url;
   std::string revision;
   std::string hash;
+  std::string host;
   KnownFault fault;
 };
 
@@ -22,12 +24,13 @@ const TomlTable& pin_knowledge() {
 std::vector<BadPin> read_bad_pins() {
   std::vector<BadPin> all;
   for (const TomlTable& table : pin_knowledge().tables("bad")) {
-    table.allow_only({"url", "revision", "hash", "problem", "breaks", "snapshot", "replacement",
-                      "advice", "source"});
+    table.allow_only({"url", "revision", "hash", "host", "problem", "breaks", "snapshot",
+                      "replacement", "advice", "source"});
     all.push_back(
         {Pattern(format("(?i)^(?:{})$", table.text("url"))),
          table.text_or("revision", ""),
          table.text_or("hash", ""),
+         table.text_or("host", ""),
          {table.text("problem"), table.flag("breaks"), table.flag("snapshot"),
           table.text_or("replacement", ""), table.text_or("advice", ""), table.text("source")}});
   }
@@ -59,6 +62,7 @@ std::optional<KnownFault> known_fault_of(const Pin& pin) {
       continue;
     }
     KnownFault fault = bad.fault;
+    fault.is_on_mirror = !bad.host.empty() && Url(url).host != bad.host;
     for (const auto& [name, text] : bad.url.match(url).value_or(Pattern::Groups())) {
       fault.replacement = replace_all(fault.replacement, format("{{{}}}", name), text);
     }

@@ -12,6 +12,7 @@ struct KnownFault {
   std::string replacement;
   std::string advice;
   std::string source;
+  bool is_on_mirror = false;
 };
 
 std::optional<KnownFault> known_fault_of(const Pin& pin);

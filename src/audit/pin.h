@@ -19,6 +19,7 @@ struct Pin {
   std::string name;
   Place declared;
   Guard guard = {};
+  std::size_t order = 0;  ///< in which CMake first comes to the pins
   Kind kind = Kind::archive;
   Word url = {};
   bool has_other_urls = false;  ///< which are tried if this one fails

@@ -13,7 +13,7 @@ bool is_read_keyword(std::string_view text) {
   static const std::vector<std::string_view> keywords = words(
       "NAME VER VERSION URL URL_HASH URL_MD5 MD5 SHA256 EXPECTED_HASH EXPECTED_MD5 GIT_REPOSITORY "
       "GITHUB_REPOSITORY GITLAB_REPOSITORY BITBUCKET_REPOSITORY GIT_TAG DOWNLOAD_COMMAND "
-      "TLS_VERIFY "
+      "TLS_VERIFY DIR "
       "PRE_CONFIGURE_COMMAND CONFIGURE_COMMAND PATCH_COMMAND UPDATE_COMMAND");
   return contains(keywords, text);
 }
@@ -119,7 +119,7 @@ class PinReader {
   }
 
   Pins read() {
-    if (words_.empty()) {
+    if (words_.empty() || takes_local_folder()) {
       return {};
     }
     pin_.name = words_.front().text;
@@ -155,6 +155,14 @@ class PinReader {
   Word first_of(const std::string& keyword) const {
     const Words values = values_of(keyword);
     return values.empty() ? Word() : values.front();
+  }
+
+  /// `mindspore_add_pkg` fetches nothing if it is given a DIR. An unknown variable may be empty.
+  bool takes_local_folder() const {
+    static const Pattern only_variables(R"(^(\$(ENV)?\{[^/]*\})+$)");
+    const std::string folder = first_of("DIR").text;
+    return is_add_pkg(command_.name) && !is_cmake_false(folder) && !looks_like_keyword(folder) &&
+           !only_variables.found_in(folder);
   }
 
   /// The clause as it stands in this very command, whatever its variables hold.

@@ -40,8 +40,13 @@ void PinFindings::report(const Pin& pin, const Fault& fault) {
     finding.severity = fault.severity;
     finding.summary = format("the pin of {} at {}:{} {}", pin.name, pin.declared.file->name,
                              pin.declared.line, fault.problem);
-    finding.remedies = {
-        {fault.remedy.empty() ? manual_of(fault.cause).remedies.front().text : fault.remedy}};
+    finding.remedies.clear();
+  }
+  const std::string remedy =
+      fault.remedy.empty() ? manual_of(fault.cause).remedies.front().text : fault.remedy;
+  if (fault.severity == finding.severity &&
+      std::ranges::count(finding.remedies, remedy, &Remedy::summary) == 0) {
+    finding.remedies.push_back({remedy});
   }
   const std::string revision = pin.revision.text.empty() ? "" : " at " + pin.revision.text;
   add_evidence(finding, evidence_at(pin.url.place.line == 0 ? pin.declared : pin.url.place,

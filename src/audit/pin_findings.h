@@ -13,7 +13,7 @@ inline Severity severity_of_loss(const Pin& pin) {
   return pin.has_other_urls ? Severity::warning : Severity::error;
 }
 
-/// Collects findings. The branches of one command share a finding for each cause.
+/// Collects findings. The pins of one name in one file share a finding for each cause.
 class PinFindings {
  public:
   struct Fault {
@@ -26,17 +26,15 @@ class PinFindings {
 
   void report(const Pin& pin, const Fault& fault);
 
-  /// Whether the pin's command has such a finding.
+  /// Whether the pin, or one that shares its findings, has such a finding.
   bool has(const Pin& pin, Cause cause) const { return index_.contains(key_of(pin, cause)); }
 
   Findings take() { return std::move(findings_); }
 
  private:
-  using Key = std::tuple<const ProjectFile*, std::size_t, std::string, Cause>;
+  using Key = std::tuple<const ProjectFile*, std::string, Cause>;
 
-  static Key key_of(const Pin& pin, Cause cause) {
-    return {pin.declared.file, pin.declared.line, pin.name, cause};
-  }
+  static Key key_of(const Pin& pin, Cause cause) { return {pin.declared.file, pin.name, cause}; }
 
   Findings findings_;
   std::map<Key, std::size_t> index_;

@@ -11,6 +11,17 @@ std::string reversed(const std::string& text) { return {text.rbegin(), text.rend
 
 }  // namespace
 
+const CmakeCommand* command_at(const Place& place) {
+  if (!place.is_exact()) {
+    return nullptr;
+  }
+  const auto& commands = place.file->script.commands;
+  const auto next = std::ranges::upper_bound(commands, place.line, {}, &CmakeCommand::line);
+  const bool has_it = next != commands.begin() && !next[-1].arguments.empty() &&
+                      next[-1].arguments.front().text.data() <= place.text.data();
+  return has_it ? &next[-1] : nullptr;
+}
+
 void ProjectFiles::read_all() {
   constexpr std::array other_names = {"deps.txt", ".gitmodules", "underpin.toml"};
   std::size_t bytes = 0;

@@ -29,6 +29,9 @@ struct Place {
   }
 };
 
+/// The command that has the argument in which `place` starts; null if that is not known.
+const CmakeCommand* command_at(const Place& place);
+
 /// The files of a project that can hold pins, shallowest first.
 class ProjectFiles {
  public:

@@ -2,6 +2,7 @@
 
 #include "audit/address.h"
 #include "audit/known_pins.h"
+#include "audit/logic.h"
 #include "base/pattern.h"
 #include "base/url.h"
 #include "system/hash.h"
@@ -57,6 +58,9 @@ class PinJudge {
     const bool lacks_configure =
         fault->is_snapshot && pin_.runs_configure && pin_.bootstrap.empty();
     std::string remedy = fault->replacement.empty() ? fault->advice : "pin " + fault->replacement;
+    if (fault->is_on_mirror) {
+      remedy = format("for the mirror, pin a copy of {}", fault->replacement);
+    }
     if (fault->is_snapshot) {
       remedy +=
           pin_.bootstrap.empty() ? " with its hash" : " with its hash, and drop the autogen step";
@@ -163,9 +167,13 @@ class PinJudge {
 bool are_mirrors(const Pin& left, const Pin& right) {
   static const Pattern mirror_word("(?i)mirror|gitee|gitcode|china|aliyun|tsinghua|huaweicloud");
   Strings deciding;
+  Guard all_else = right.guard;
   for (const Answer& answer : left.guard) {
     if (contains(right.guard, answer.opposite())) {
       deciding.push_back(answer.question->text);
+      std::erase(all_else, answer.opposite());
+    } else {
+      all_else.push_back(answer);
     }
   }
   if (deciding.empty()) {
@@ -173,11 +181,11 @@ bool are_mirrors(const Pin& left, const Pin& right) {
   }
   const std::string hosts = Url(left.url.text).host + ' ' + Url(right.url.text).host;
   const bool hosts_differ = Url(left.url.text).host != Url(right.url.text).host;
-  return deciding.size() == 1 &&
+  return deciding.size() == 1 && can_hold(all_else) &&
          (mirror_word.found_in(deciding.front()) || (hosts_differ && mirror_word.found_in(hosts)));
 }
 
-void compare_mirrors(const std::vector<const Pin*>& pins, PinFindings& findings) {
+void compare_namesakes(const std::vector<const Pin*>& pins, PinFindings& findings) {
   Strings versions;
   std::ranges::for_each(pins, [&](const Pin* pin) { versions.push_back(version_in_origin(*pin)); });
   for (std::size_t i = 0; i < pins.size(); ++i) {
@@ -187,7 +195,7 @@ void compare_mirrors(const std::vector<const Pin*>& pins, PinFindings& findings)
             Cause::mirror_mismatch, Severity::warning,
             format("is {} from one mirror and {} from another", versions[j], versions[i])};
         Pin second = *pins[i];
-        second.declared = pins[j]->declared;
+        second.name = pins[j]->name;
         findings.report(*pins[j], fault);
         findings.report(second, fault);
       }
@@ -198,10 +206,15 @@ void compare_mirrors(const std::vector<const Pin*>& pins, PinFindings& findings)
 }  // namespace
 
 void judge_pins(const Pins& pins, PinFindings& findings) {
+  for (const Pin& pin : pins) {
+    PinJudge(pin, findings).judge();
+  }
+}
+
+void compare_mirrors(const Pins& pins, PinFindings& findings) {
   constexpr std::size_t most_compared = 64;
   std::map<std::pair<std::string, std::string>, std::vector<const Pin*>> namesakes;
   for (const Pin& pin : pins) {
-    PinJudge(pin, findings).judge();
     // A download is named after its file, which changes with the version.
     const std::string name =
         pin.kind == Pin::Kind::file ? std::to_string(pin.declared.line) : pin.name;
@@ -210,7 +223,7 @@ void judge_pins(const Pins& pins, PinFindings& findings) {
     }
   }
   for (const auto& [name, group] : namesakes) {
-    compare_mirrors(group, findings);
+    compare_namesakes(group, findings);
   }
 }
 

@@ -2,8 +2,10 @@
 
 #include "audit/assignments.h"
 #include "audit/functions.h"
+#include "audit/jumps.h"
 #include "audit/pin_commands.h"
 #include "audit/pin_lists.h"
+#include "audit/variants.h"
 
 namespace underpin {
 namespace {
@@ -27,43 +29,14 @@ std::size_t steps_allowed_for(const ProjectFiles& files) {
   return std::min(steps, most);
 }
 
-bool is_same_origin(const Pin& left, const Pin& right) {
-  return left.name == right.name && left.url == right.url && left.hash == right.hash &&
-         left.revision == right.revision && left.version == right.version &&
-         left.bootstrap == right.bootstrap;
-}
-
-/// A branch of an if(): its command, which is null for an else() that is left out, and its body.
-struct IfBranch {
-  const CmakeCommand* head = nullptr;
-  CommandSpan body = {};
-};
-
-/// `block` starts with if() and lacks the endif().
-std::vector<IfBranch> branches_of(CommandSpan block) {
-  std::vector<IfBranch> branches;
-  std::size_t depth = 0;
-  for (std::size_t i = 0; i < block.size(); ++i) {
-    const std::string& name = block[i].name;
-    if (i == 0 || (depth == 0 && (name == "elseif" || name == "else"))) {
-      branches.push_back({&block[i], block.subspan(i + 1, 0)});
-      continue;
-    }
-    depth += name == "if" ? 1 : 0;
-    depth -= name == "endif" ? 1 : 0;
-    branches.back().body = {branches.back().body.data(), branches.back().body.size() + 1};
-  }
-  branches.emplace_back();
-  return branches;
-}
-
 class Walker {
  public:
   Walker(const ProjectFiles& files, Survey& survey)
       : files_(files),
         functions_(find_functions(files)),
         most_repeated_steps_(steps_allowed_for(files)),
-        survey_(survey) {
+        survey_(survey),
+        jumps_(variables_, survey.conditions) {
     for (const std::string& name : functions_.assigned_by_others) {
       survey_.conditions.may_be_set_unseen(name);
     }
@@ -89,14 +62,9 @@ class Walker {
   }
 
  private:
-  /// How a run of commands ends.
-  enum class Flow { goes_on, returns, fails };
-
   struct Context {
     const ProjectFile* file = nullptr;
     fs::path source_folder;
-    /// No unless each return() so far is skipped by default.
-    Truth reach = Truth::yes;
     /// The call in a file that has led into the current function.
     std::optional<Place> caller = {};
   };
@@ -112,20 +80,19 @@ class Walker {
   Choices expand(Arguments arguments) const { return variables_.expand(arguments, *context_.file); }
 
   Truth is_here_by_default() const {
-    return std::min(context_.reach, by_default(variables_.path()));
+    return std::min(is_reached_ ? Truth::yes : Truth::unknown, by_default(variables_.path()));
   }
 
   /// The files that are not reached from the top see the variables that it leaves.
   void walk_from(const ProjectFile& file) {
     is_reached_ = readings_.empty() && is_list_file(&file);
-    context_ = {&file, is_list_file(&file) ? file.path.parent_path() : files_.top(),
-                is_reached_ ? Truth::yes : Truth::unknown};
+    context_ = {&file, is_list_file(&file) ? file.path.parent_path() : files_.top()};
     if (!is_reached_) {
       variables_.enter_scope();
     }
     give("CMAKE_SOURCE_DIR", context_.source_folder);
     give("CMAKE_CURRENT_SOURCE_DIR", context_.source_folder);
-    run_file(file, context_.source_folder);
+    run_file(file, context_.source_folder, Jumps::Target::file);
     if (!is_reached_) {
       variables_.leave_scope();
     }
@@ -134,25 +101,25 @@ class Walker {
   void read_uncalled(const CmakeFunction& function) {
     is_reached_ = false;
     is_in_uncalled_function_ = true;
-    context_ = {function.file, files_.top(), Truth::unknown};
+    context_ = {function.file, files_.top()};
     variables_.enter_scope();
     for (const CmakeArgument& parameter : Arguments(function.head->arguments).subspan(1)) {
       variables_.forget(std::string(parameter.text));
     }
     if (!declares_pin({lower_case(function.head->arguments.front().text)})) {
-      run(function.body);
+      run_to_end(Jumps::Target::scope, function.body);
     }
     variables_.leave_scope();
   }
 
-  void run_file(const ProjectFile& file, const fs::path& source_folder) {
+  void run_file(const ProjectFile& file, const fs::path& source_folder, Jumps::Target target) {
     if (contains(open_files_, &file) || ++readings_[&file] > most_readings_of_a_file) {
       return;
     }
     open_files_.push_back(&file);
-    const Context outer = std::exchange(context_, {&file, source_folder, context_.reach});
+    const Context outer = std::exchange(context_, {&file, source_folder});
     give("CMAKE_CURRENT_LIST_DIR", file.path.parent_path());
-    run(file.script.commands);
+    run_to_end(target, file.script.commands);
     context_ = outer;
     give("CMAKE_CURRENT_LIST_DIR", outer.file->path.parent_path());
     open_files_.pop_back();
@@ -169,58 +136,65 @@ class Walker {
 
   void spend(std::size_t steps) { repeated_steps_ += open_repeats_ > 0 ? steps : 0; }
 
-  void repeat(CommandSpan body) {
-    ++open_repeats_;
-    run(body);
-    --open_repeats_;
+  /// Lands the jumps to the end of `body`. False if all branches jump further than that.
+  bool run_to_end(Jumps::Target target, CommandSpan body) {
+    if (!functions_.may_jump(body)) {
+      run(body);
+      return true;
+    }
+    return jumps_.run_to_end(target, [&] { return run(body); });
   }
 
-  Flow run(CommandSpan commands) {
+  /// Like each run_...() below, it tells whether any branch gets past the commands.
+  bool run(CommandSpan commands) {
     constexpr std::array openers = {"if", "foreach", "while", "function", "macro"};
     if (depth_ == deepest_block && !commands.empty()) {
       throw Error(format("{}:{}: blocks, calls and files are nested more than {} deep",
                          context_.file->name, commands.front().line, deepest_block));
     }
     ++depth_;
-    Flow flow = Flow::goes_on;
-    while (!commands.empty() && flow == Flow::goes_on) {
+    bool goes_on = true;
+    while (!commands.empty() && goes_on) {
       const CmakeCommand& command = commands.front();
       const std::size_t length = contains(openers, command.name) ? end_of_block(commands) : 1;
-      flow = run_one(commands.first(length));
+      goes_on = starts_with_include_guard(commands) || run_one(commands.first(length));
       spend(variables_.take_effort());
       commands = commands.subspan(length);
     }
     --depth_;
-    return flow;
+    return goes_on;
   }
 
   /// `block` is one command, or one that opens a block and its body.
-  Flow run_one(CommandSpan block) {
+  bool run_one(CommandSpan block) {
     const CmakeCommand& command = block.front();
     const std::string& name = command.name;
     if (name == "if") {
-      run_if(block);
-    } else if (name == "foreach" || name == "while") {
-      run_loop(command, block.subspan(1));
-    } else if (name == "return") {
-      context_.reach = std::min(context_.reach, negated(by_default(variables_.path())));
-      return Flow::returns;
-    } else if (name == "message" && !command.arguments.empty()) {
-      return command.arguments.front().is("FATAL_ERROR") && !variables_.path().empty()
-                 ? Flow::fails
-                 : Flow::goes_on;
-    } else if (declares_pin(command)) {
+      return run_if(block);
+    }
+    if (name == "foreach" || name == "while") {
+      return run_loop(command, block.subspan(1));
+    }
+    if (name == "return" || name == "break" || name == "continue") {
+      follow_assignments(command, *context_.file, variables_);
+      return !jumps_.take(name);
+    }
+    if (name == "message") {
+      return command.arguments.empty() || !command.arguments.front().is("FATAL_ERROR") ||
+             !variables_.is_in_branch();
+    }
+    if (declares_pin(command)) {
       note_pins(command);
     } else if (const auto function = functions_.followed.find(name);
                function != functions_.followed.end() && !contains(open_functions_, name)) {
-      call(function->second, command);
+      return run_call(function->second, command);
     } else if (name != "function" && name != "macro") {
       forget_what_is_overwritten(command);
       if (!command.arguments.empty()) {
         run_built_in(command);
       }
     }
-    return Flow::goes_on;
+    return true;
   }
 
   /// For the call of a function that is not followed.
@@ -236,7 +210,8 @@ class Walker {
     }
   }
 
-  void run_if(CommandSpan block) {
+  bool run_if(CommandSpan block) {
+    const std::size_t open_jumps = jumps_.open();
     std::vector<Variables::Branch> taken;
     Guard earlier_failed;
     Strings asked;
@@ -258,75 +233,52 @@ class Walker {
                            block.front().line, deepest_block));
       }
       variables_.enter_branch(guard);
-      const Flow flow = run(body);
+      const bool goes_on = run(body);
       Variables::Branch branch = variables_.leave_branch();
-      if (flow != Flow::fails) {
+      if (goes_on) {
         taken.push_back(std::move(branch));
       }
       if (certain == Truth::yes) {
         break;
       }
     }
-    variables_.merge(taken, asked);
+    // A failure that no option leads to is passed over, so that the rest is still read.
+    const bool goes_on = !taken.empty() || (asked.empty() && jumps_.open() == open_jumps);
+    jumps_.join(std::move(taken), asked, open_jumps);
+    return goes_on;
   }
 
-  /// Nothing unless the loop is over a list that is the same in all branches.
-  std::optional<Words> items_of(const CmakeCommand& loop) const {
-    const Choices lists = expand(loop.arguments);
-    if (loop.name != "foreach" || lists.size() > 1 || lists.front().words.size() < 2) {
-      return std::nullopt;
-    }
-    const std::span<const Word> given = std::span(lists.front().words).subspan(1);
-    if (given.front().text != "IN") {
-      return given.front().text == "RANGE" ? std::nullopt
-                                           : std::optional(Words(given.begin(), given.end()));
-    }
-    if (given.size() > 1 && given[1].text == "ITEMS") {
-      return Words(given.begin() + 2, given.end());
-    }
-    const auto list =
-        given.size() == 3 && given[1].text == "LISTS" ? variables_.find(given[2].text) : nullptr;
-    return list && list->choices.size() == 1 ? std::optional(list->choices.front().words)
-                                             : std::nullopt;
-  }
-
-  void run_loop(const CmakeCommand& loop, CommandSpan body) {
-    const std::string name(loop.arguments.empty() ? "" : loop.arguments.front().text);
-    const std::optional<Words> items = items_of(loop);
-    if (!items || !can_repeat(body.size(), loop)) {
-      variables_.forget(name);
-      run(body);
-      return;
-    }
-    for (const Word& item : *items) {
-      if (can_repeat(body.size(), loop)) {
-        variables_.set(name, {{{}, {item}}}, /*is_argument=*/true);
-        repeat(body);
+  bool run_loop(const CmakeCommand& loop, CommandSpan body) {
+    const std::optional<Words> items = items_of(loop, *context_.file, variables_);
+    const auto run_rounds = [&] {
+      const std::string name(loop.arguments.empty() ? "" : loop.arguments.front().text);
+      if (!items || !can_repeat(body.size(), loop)) {
+        variables_.forget(name);
+        return run_to_end(Jumps::Target::round, body);
       }
-    }
-  }
-
-  void bind(const CmakeFunction& function, const Words& given) {
-    const auto bind_one = [&](std::string_view name, std::size_t from, std::size_t count) {
-      const std::span<const Word> rest = std::span(given).subspan(std::min(from, given.size()));
-      const std::span<const Word> value = rest.first(std::min(count, rest.size()));
-      variables_.set(std::string(name), {{{}, {value.begin(), value.end()}}}, /*is_argument=*/true);
+      ++open_repeats_;
+      const bool goes_on = std::ranges::all_of(*items, [&](const Word& item) {
+        if (!can_repeat(body.size(), loop)) {
+          return true;
+        }
+        variables_.set(name, {{{}, {item}}}, /*is_argument=*/true);
+        return run_to_end(Jumps::Target::round, body);
+      });
+      --open_repeats_;
+      return goes_on;
     };
-    const Arguments parameters = Arguments(function.head->arguments).subspan(1);
-    for (std::size_t i = 0; i < parameters.size(); ++i) {
-      bind_one(parameters[i].text, i, 1);
-    }
-    for (std::size_t i = 0; i < std::min<std::size_t>(given.size(), 10); ++i) {
-      bind_one(format("ARGV{}", i), i, 1);
-    }
-    bind_one("ARGV", 0, given.size());
-    bind_one("ARGN", parameters.size(), given.size());
+    const bool goes_on = functions_.may_jump(body)
+                             ? jumps_.run_to_end(Jumps::Target::loop, run_rounds)
+                             : run_rounds();
+    // A loop over an unknown list may have no round.
+    return goes_on || !items || !is_resolved(text_of_list(*items));
   }
 
   /// Runs the function once for each list that its arguments can be.
-  void call(const CmakeFunction& function, const CmakeCommand& command) {
+  bool run_call(const CmakeFunction& function, const CmakeCommand& command) {
     called_.insert(command.name);
     open_functions_.push_back(command.name);
+    const std::size_t open_jumps = jumps_.open();
     std::vector<Variables::Branch> runs;
     for (const Choice& given : expand(command.arguments)) {
       if (!can_repeat(function.body.size(), command)) {
@@ -336,31 +288,37 @@ class Walker {
       context_.caller = outer.caller.value_or(Place{outer.file, command.line});
       context_.file = function.file;
       variables_.enter_branch(given.guard);
-      if (!function.is_macro()) {
-        variables_.enter_scope();
+      const bool goes_on = run_body(function, given.words);
+      if (Variables::Branch branch = variables_.leave_branch(); goes_on) {
+        if (function.is_macro()) {
+          drop_parameters(function, branch.changes);
+        }
+        runs.push_back(std::move(branch));
       }
-      bind(function, given.words);
-      repeat(function.body);
-      if (!function.is_macro()) {
-        variables_.leave_scope();
-      }
-      runs.push_back(variables_.leave_branch());
       context_ = outer;
     }
-    if (function.is_macro()) {
-      drop_parameters(function, runs);
-    }
-    variables_.merge(runs, {});
+    const bool goes_on = !runs.empty() || jumps_.open() == open_jumps;
+    jumps_.join(std::move(runs), {}, open_jumps);
     open_functions_.pop_back();
+    return goes_on;
   }
 
-  static void drop_parameters(const CmakeFunction& macro, std::vector<Variables::Branch>& runs) {
-    for (Variables::Branch& one : runs) {
-      std::erase_if(one.changes, [&](const auto& change) {
-        return change.first.starts_with("ARGV") || change.first == "ARGN" ||
-               std::ranges::count(macro.head->arguments, change.first, &CmakeArgument::text) > 0;
-      });
+  /// A macro has no scope of its own, and its return() is that of its caller.
+  bool run_body(const CmakeFunction& function, const Words& given) {
+    bool goes_on = true;
+    ++open_repeats_;
+    if (function.is_macro()) {
+      const std::size_t open_jumps = jumps_.open();
+      bind_parameters(function, given, variables_);
+      goes_on = run(function.body) || jumps_.open() == open_jumps;
+    } else {
+      variables_.enter_scope();
+      bind_parameters(function, given, variables_);
+      run_to_end(Jumps::Target::scope, function.body);
+      variables_.leave_scope();
     }
+    --open_repeats_;
+    return goes_on;
   }
 
   void run_built_in(const CmakeCommand& command) {
@@ -408,11 +366,11 @@ class Walker {
       survey_.lacks_own_code =
           survey_.lacks_own_code || (!is_cmakes_own && !written.starts_with("Find"));
     } else if (is_include) {
-      run_file(*file, context_.source_folder);
+      run_file(*file, context_.source_folder, Jumps::Target::file);
     } else {
       variables_.enter_scope();
       give("CMAKE_CURRENT_SOURCE_DIR", file->path.parent_path());
-      run_file(*file, file->path.parent_path());
+      run_file(*file, file->path.parent_path(), Jumps::Target::scope);
       variables_.leave_scope();
     }
   }
@@ -420,6 +378,7 @@ class Walker {
   void note_package(const std::string& name) {
     survey_.packages.insert(lower_case(name));
     survey_.conditions.may_be_set_by_package(name);
+    variables_.forget(name + "_FOUND");
     survey_.reads_other_code = survey_.reads_other_code || name != "Threads";
   }
 
@@ -469,6 +428,9 @@ class Walker {
       pin.guard = both(variables_.path(), pin.guard).value_or(pin.guard);
       Pins& of_command = pins_[{pin.declared.file->name, pin.declared.line}];
       spend(of_command.size() * steps_of_comparing_pins);
+      const auto earlier = std::ranges::find_if(
+          of_command, [&](const Pin& one) { return is_same_origin(one, pin); });
+      pin.order = earlier == of_command.end() ? pin_count_ : earlier->order;
       add_guarded(of_command, std::move(pin), is_same_origin);
     }
   }
@@ -479,6 +441,7 @@ class Walker {
   Survey& survey_;
 
   Variables variables_;
+  Jumps jumps_;
   Context context_;
   bool is_reached_ = false;
   bool is_in_uncalled_function_ = false;

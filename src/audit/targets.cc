@@ -124,8 +124,7 @@ class TargetJudge {
       Guard failing = one->guard;
       std::erase_if(failing,
                     [](const Answer& answer) { return by_default({answer}) != Truth::no; });
-      append_once(unmet,
-                  failing.empty() ? "no earlier return() is taken" : condition_text(failing));
+      append_once(unmet, condition_text(failing));
     }
     finding.remedies = {
         {format("configure so that {} holds, as the project's own build script may do",

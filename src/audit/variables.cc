@@ -37,15 +37,30 @@ std::size_t weight_of(const Choices& choices) {
   return weight;
 }
 
-/// Adds the values that `variable`, which may be null, has in one branch.
-void add_choices(Choices& merged, const Variable* variable, const Guard& branch) {
+bool is_one_word(const Choice& choice) {
+  return choice.words.empty() || (choice.words.size() == 1 && !contains(choice.words[0].text, ' '));
+}
+
+/// Adds the values that `variable`, which may be null, has in one branch. Those that are among
+/// `forgotten` become unknown.
+void add_choices(Choices& merged, const Variable* variable, const Guard& branch,
+                 const Choices& forgotten, std::string_view name) {
   static const Choices unset = {{{}, {}, false}};
   const auto alike = [](const Choice& left, const Choice& right) {
     return left.is_set == right.is_set && left.words == right.words;
   };
+  std::size_t apart = 0;  // the values of one variable have been compared before
   for (const Choice& choice : variable == nullptr ? unset : variable->choices) {
-    if (auto guard = both(branch, choice.guard); guard && merged.size() <= most_choices) {
-      add_guarded(merged, {std::move(*guard), choice.words, choice.is_set}, alike);
+    if (merged.size() > most_choices) {
+      return;
+    }
+    if (auto guard = both(branch, choice.guard)) {
+      const auto is_this = [&](const Choice& other) { return alike(choice, other); };
+      Choice value = std::ranges::any_of(forgotten, is_this)
+                         ? Choice{std::move(*guard), unknown_value(name)[0].words}
+                         : Choice{std::move(*guard), choice.words, choice.is_set};
+      const bool is_new = add_guarded(merged, std::move(value), alike, apart);
+      apart = is_new && forgotten.empty() ? apart + 1 : 0;
     }
   }
 }
@@ -58,6 +73,7 @@ bool combine(Choices& left, const Choices& right, Extend extend) {
     return true;
   }
   Choices combined;
+  combined.reserve(std::max(left.size(), right.size()));
   for (const Choice& start : left) {
     for (const Choice& end : right) {
       if (auto guard = both(start.guard, end.guard)) {
@@ -80,6 +96,21 @@ void append_words(Words& list, const Words& more) {
   list.insert(list.end(), more.begin(), more.end());
 }
 
+/// For values that would multiply too far. A list that goes with just one of them still gets it, as
+/// an address gets the hash that is set beside it.
+void append_where_certain(Choices& lists, const Choices& values, const Word& otherwise) {
+  for (Choice& list : lists) {
+    const auto fits = [&](const Choice& value) { return !contradict(list.guard, value.guard); };
+    const auto first = std::ranges::find_if(values, fits);
+    if (first != values.end() && is_one_word(*first) &&
+        std::none_of(first + 1, values.end(), fits)) {
+      append_words(list.words, first->words);
+    } else {
+      list.words.push_back(otherwise);
+    }
+  }
+}
+
 void append_text(Words& list, const Words& more) {
   Word& word = list.front();
   word.assigned = word.text.ends_with('=') && more.size() == 1 ? more.front().place : Place();
@@ -92,6 +123,7 @@ void append_text(Words& list, const Words& more) {
 /// An unquoted argument falls apart at semicolons, and empty elements vanish.
 Words list_elements(Words list) {
   Words elements;
+  elements.reserve(list.size());
   for (Word& word : list) {
     if (contains(word.text, ';')) {
       for (const std::string_view element : split(word.text, ";")) {
@@ -172,7 +204,7 @@ void Variables::set_in_parent(const std::string& name, Choices choices) {
 void Variables::set_in_cache(const std::string& name, Choices choices, bool force) {
   if (force || !find(name)) {
     set(name, std::move(choices));
-    if (path_.empty()) {
+    if (!is_in_branch()) {
       cache_[name] = find(name);
     }
   }
@@ -183,6 +215,7 @@ void Variables::forget(const std::string& name) { set(name, unknown_value(name))
 Choices Variables::value_of(const std::string& name) const {
   Choices possible;
   if (const auto variable = find(name)) {
+    possible.reserve(variable->choices.size());
     for (const Choice& choice : variable->choices) {
       if (!contradict(path_, choice.guard)) {
         possible.push_back(
@@ -191,12 +224,15 @@ Choices Variables::value_of(const std::string& name) const {
     }
   }
   effort_ += weight_of(possible);
-  return possible.empty() ? unknown_value(name) : possible;
+  return possible.empty() ? unknown_value(name) : std::move(possible);
 }
 
 /// `text` starts after the "${". The name may be made of other variables.
 Choices Variables::take_reference(std::string_view& text, int depth) const {
   const Choices names = substitute(text, /*is_name=*/true, depth + 1);
+  if (names.size() == 1 && names.front().guard.empty()) {
+    return value_of(names.front().words.front().text);
+  }
   Choices values;
   for (const Choice& name : names) {
     for (Choice& value : value_of(name.words.front().text)) {
@@ -213,7 +249,8 @@ Choices Variables::take_reference(std::string_view& text, int depth) const {
 
 /// Reads to the end of `text`, or past the brace that ends a name. Each result is one word.
 Choices Variables::substitute(std::string_view& text, bool is_name, int depth) const {
-  Choices results = {{{}, {Word()}}};
+  Choices results(1);
+  results.front().words.resize(1);
   while (!text.empty() && !(is_name && text.starts_with('}'))) {
     if (!text.starts_with("${") || depth == deepest_reference) {
       const Words literal = {{std::string(take_literal(text))}};
@@ -234,8 +271,12 @@ Choices Variables::substitute(std::string_view& text, bool is_name, int depth) c
 Choices Variables::expand(const CmakeArgument& argument, const ProjectFile& file) const {
   const Place place{&file, argument.line, argument.text};
   std::string_view text = argument.text;
-  if (argument.form == CmakeArgument::Form::bracket) {
-    return {{{}, {{std::string(text), place}}}};
+  const bool is_plain = !text.empty() && text.size() <= longest_word &&
+                        text.find_first_of("$\\;") == std::string_view::npos;
+  if (is_plain || argument.form == CmakeArgument::Form::bracket) {
+    Choices one(1);
+    one.front().words.push_back({std::string(text), place});
+    return one;
   }
   const bool is_reference = sole_reference(text).has_value();
   text.remove_prefix(is_reference ? 2 : 0);
@@ -261,8 +302,8 @@ Choices Variables::expand(Arguments arguments, const ProjectFile& file) const {
       combine(lists, {{{}, {{"${a long list}", {&file, argument.line}}}}}, append_words);
       break;
     }
-    if (!combine(lists, expand(argument, file), append_words)) {
-      combine(lists, {{{}, {{std::string(argument.text), {&file, argument.line}}}}}, append_words);
+    if (const Choices values = expand(argument, file); !combine(lists, values, append_words)) {
+      append_where_certain(lists, values, {std::string(argument.text), {&file, argument.line}});
     }
   }
   effort_ += weight_of(lists);
@@ -282,7 +323,7 @@ void Variables::leave_scope() {
 }
 
 void Variables::enter_branch(const Guard& guard) {
-  frames_.push_back({{}, false, path_.size()});
+  frames_.push_back({{}, false, path_.size(), !guard.empty()});
   path_.insert(path_.end(), guard.begin(), guard.end());
 }
 
@@ -294,7 +335,35 @@ Variables::Branch Variables::leave_branch() {
   return branch;
 }
 
+void Variables::Branch::drop_local_changes() {
+  std::erase_if(changes, [](const auto& change) { return !change.first.starts_with(for_parent); });
+}
+
+void Variables::narrow_path(const Guard& guard) {
+  std::ranges::for_each(guard, [&](const Answer& answer) { append_once(path_, answer); });
+}
+
+bool Variables::is_in_branch() const { return std::ranges::any_of(frames_, &Frame::has_guard); }
+
+Variables::Branch Variables::branch_since(std::size_t depth) const {
+  const auto own = path_.begin() + static_cast<std::ptrdiff_t>(frames_[depth].outer_path_length);
+  Branch branch{{own, path_.end()}, {}};
+  for (const Frame& frame : std::views::reverse(std::span(frames_).subspan(depth))) {
+    branch.changes.insert(frame.layer.begin(), frame.layer.end());
+    effort_ += frame.layer.size();
+  }
+  effort_ += branch.guard.size();
+  return branch;
+}
+
 void Variables::merge(const std::vector<Branch>& branches, const Strings& asked) {
+  if (branches.size() == 1 && branches.front().guard.empty()) {
+    for (const auto& [name, variable] : branches.front().changes) {
+      frames_.back().layer[name] = variable;
+    }
+    effort_ += branches.front().changes.size();
+    return;
+  }
   std::set<std::string> names;
   for (const Branch& branch : branches) {
     std::ranges::for_each(branch.changes, [&](const auto& change) { names.insert(change.first); });
@@ -307,10 +376,28 @@ void Variables::merge(const std::vector<Branch>& branches, const Strings& asked)
       set(name, std::ranges::find_if(branches, sets_it)->changes.at(name)->choices);
       continue;
     }
-    Choices merged;
-    for (const Branch& branch : branches) {
-      add_choices(merged, sets_it(branch) ? branch.changes.at(name).get() : before.get(),
-                  branch.guard);
+    const auto value_in = [&](const Branch& branch) -> const auto& {
+      const auto change = branch.changes.find(name);
+      return change == branch.changes.end() ? before : change->second;
+    };
+    // It was set before the branches parted.
+    const auto& first = value_in(branches.front());
+    const auto has_first = [&](const Branch& branch) { return value_in(branch) == first; };
+    if (branches.size() > 1 && std::ranges::all_of(branches, has_first)) {
+      frames_.back().layer[name] = first;
+      continue;
+    }
+    const auto merged_without = [&](const Choices& forgotten) {
+      Choices merged;
+      for (const Branch& branch : branches) {
+        add_choices(merged, value_in(branch).get(), branch.guard, forgotten, name);
+      }
+      return merged;
+    };
+    Choices merged = merged_without({});
+    // The old values of a variable that each package reuses must not crowd out the new ones.
+    if (merged.size() > most_choices && before && std::ranges::all_of(merged, is_one_word)) {
+      merged = merged_without(before->choices);
     }
     set(name, std::move(merged));
   }

@@ -57,6 +57,9 @@ class Variables {
   struct Branch {
     Guard guard;
     Layer changes;
+
+    /// Keeps only what is set with PARENT_SCOPE.
+    void drop_local_changes();
   };
 
   Variables() : frames_(1) {}
@@ -81,6 +84,16 @@ class Variables {
 
   void enter_branch(const Guard& guard);
   Branch leave_branch();
+  /// The rest of the current branch runs only where `guard` holds.
+  void narrow_path(const Guard& guard);
+  /// Whether the current command is inside an if() that may go either way.
+  bool is_in_branch() const;
+
+  /// The number of open scopes and branches.
+  std::size_t depth() const { return frames_.size(); }
+  /// The branches that were entered since depth() had that value, as one. They stay open.
+  Branch branch_since(std::size_t depth) const;
+
   /// Joins branches of which exactly one is taken. `asked` are the variables that decide which.
   void merge(const std::vector<Branch>& branches, const Strings& asked);
 
@@ -92,6 +105,7 @@ class Variables {
     Layer layer;
     bool is_scope = true;
     std::size_t outer_path_length = 0;
+    bool has_guard = false;
   };
 
   Choices value_of(const std::string& name) const;

@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# A pin in the shape of MindSpore 1.3's Open MPI is found in both branches, and patched in both.
+# A pin in the shape of MindSpore 1.3's Open MPI is found in both branches. The patch leaves the
+# branch of the mirror as it was.
 # shellcheck source=../lib.sh
 source "$(dirname "$0")/../lib.sh"
 need_program git
 
 release=https://download.open-mpi.org/release/open-mpi/v4.0/openmpi-4.0.3.tar.gz
+mirror=https://gitee.com/mirrors/ompi/repository/archive/v4.0.3.tar.gz
 mkdir 'third party'
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.18)
@@ -38,7 +40,8 @@ json '[.pins[] | "\(.name) \(.line) \(.condition) \(.hash[:4])"] | join(", ")' \
   'ompi 8 ENABLE_GITEE f76a, ompi 8 NOT ENABLE_GITEE 86cb'
 json '[.findings[].code] | index("mirror-mismatch")' null
 expect 1 underpin audit
-says '--diff prints a patch for 2 pins'
+says '--diff prints a patch for 1 pin'
+says 'for the mirror, pin a copy of'
 
 # As Linux and Windows editors save it, and with the step in other places.
 for rewrite in cat 'sed s/$/\r/' 'head -c -1' 'sed 1s/^/\xef\xbb\xbf/' 'sed 10{N;s/\n//}' \
@@ -46,18 +49,29 @@ for rewrite in cat 'sed s/$/\r/' 'head -c -1' 'sed 1s/^/\xef\xbb\xbf/' 'sed 10{N
   $rewrite original >"$pin"
   expect 1 underpin audit --diff
   git apply --whitespace=nowarn "$stdout"
-  for gitee in ON OFF; do
-    expect 0 cmake -S . -B build -DENABLE_GITEE=$gitee
-    says "ompi $release f4be54a4358a536ec2cdc694c7200f0b [] ./configure"
-  done
-  expect 0 underpin audit --diff
-  same "$(cat "$stdout")" ""
+  expect 0 cmake -S . -B build -DENABLE_GITEE=OFF
+  says "ompi $release f4be54a4358a536ec2cdc694c7200f0b [] ./configure"
+  expect 0 cmake -S . -B build -DENABLE_GITEE=ON
+  says "ompi $mirror f76abc92ae870feff186d790f40ae762 [./autogen.pl] ./configure"
+  expect 1 underpin audit --json
+  json '.diff' ''
+  json '[.findings[0].evidence[] | select(.file) | .text] | join(" ")' "$mirror, if ENABLE_GITEE"
 done
 
-# The step stays, and so do both addresses, while one branch still needs it.
-sed 's|https://gitee.com/mirrors/ompi|https://example.org/other|' original >"$pin"
+# Without a mirror, the step just goes.
+sed "s|$mirror|https://github.com/open-mpi/ompi/archive/v4.0.3.zip|" original >"$pin"
 expect 1 underpin audit --diff
-same "$(cat "$stdout")" ""
+git apply "$stdout"
+same "$(grep -ci autogen "$pin")" 0
+
+# No patch: for a proxy, for a host that users can set, and where the step cannot move to a branch.
+# shellcheck disable=SC2016
+for rewrite in 's|https://github|https://proxy.test/&|' '5s/)$/ CACHE STRING "")/' \
+  's|https://github.com|${HOST}|;1i set(HOST https://github.com CACHE STRING "")'; do
+  sed "$rewrite" original >"$pin"
+  expect 1 underpin audit --diff
+  same "$(cat "$stdout")" ""
+done
 
 # A command that takes a SHA-256 is given one.
 cat >"$pin" <<'END'

@@ -45,6 +45,7 @@ class Audited {
     return join(found, ", ");
   }
 
+  const Findings& findings() const { return audit_.findings; }
   const std::string& diff() const { return audit_.diff; }
 
  private:
@@ -118,6 +119,115 @@ TEST(Audit, LeavesOutABranchThatStopsCmake) {
               ElementsAre("a https://h/a.zip if A"));
 }
 
+TEST(Audit, FollowsAReturnOutOfEachKindOfBlock) {
+  const std::string choose = "set(v 1)\nif(A)\nreturn()\nendif()\nset(v 2)\n";
+  const std::string pin = "\nFetchContent_Declare(a URL /${v})";
+  const auto both_values = ElementsAre("a /1 if A", "a /2 if NOT A");
+  EXPECT_THAT(Audited(choose + pin).pins(), ElementsAre("a /2 if NOT A"));
+  EXPECT_THAT(Audited("include(c.cmake)" + pin, {{"c.cmake", choose}}).pins(), both_values);
+  EXPECT_THAT(Audited("macro(m)\n" + choose + "endmacro()\nm()" + pin).pins(),
+              ElementsAre("a /2 if NOT A"));
+  EXPECT_THAT(Audited("set(v 0)\nadd_subdirectory(d)" + pin, {{"d/CMakeLists.txt", choose}}).pins(),
+              ElementsAre("a /0"));
+  EXPECT_THAT(Audited("set(v 2)\nadd_subdirectory(d)" + pin,
+                      {{"d/CMakeLists.txt", "set(v 1)\nif(A)\nreturn(PROPAGATE v)\nendif()"}})
+                  .pins(),
+              both_values);
+  EXPECT_THAT(Audited("set(v 1)\nif(A)\nif(B)\nreturn()\nendif()\nendif()" + pin).pins(),
+              ElementsAre("a /1 if NOT B OR NOT A"));
+  EXPECT_THAT(
+      Audited("foreach(v 1 2 3)\nif(v STREQUAL \"2\")\nbreak()\nendif()" + pin + "\nendforeach()")
+          .pins(),
+      ElementsAre("a /1"));
+}
+
+TEST(Audit, GoesOnWhereAReturnHidesNothing) {
+  const std::string pin = "\nFetchContent_Declare(a URL /${v})";
+  EXPECT_THAT(Audited("include(c.cmake)" + pin,
+                      {{"c.cmake", "if(SEEN)\nreturn()\nendif()\nset(SEEN ON)\nset(v 1)"}})
+                  .pins(),
+              ElementsAre("a /1"));
+  EXPECT_THAT(Audited("set(v 1)\nforeach(x ${UNKNOWN})\nreturn()\nendforeach()" + pin).pins(),
+              ElementsAre("a /1"));
+  EXPECT_THAT(Audited("add_subdirectory(d)" + pin,
+                      {{"d/CMakeLists.txt", "if(A)\nreturn()\nendif()\nset(v 1 CACHE STRING x)"}})
+                  .pins(),
+              ElementsAre("a /1"));
+}
+
+TEST(Audit, ListsEachOriginOnceAndOnlyIfItCanBeTaken) {
+  EXPECT_THAT(Audited(R"(
+    set(v 1)
+    if(A OR B)
+      set(v 2)
+    endif()
+    if(A)
+      FetchContent_Declare(a URL /${v})
+    endif())")
+                  .pins(),
+              ElementsAre("a /2 if A"));
+  EXPECT_THAT(Audited("if(A)\ninclude(c.cmake)\nendif()\nif(B)\ninclude(c.cmake)\nendif()",
+                      {{"c.cmake", "FetchContent_Declare(a URL /1)"}})
+                  .pins(),
+              ElementsAre("a /1 if A OR B"));
+}
+
+TEST(Audit, TakesNoAddressBesideALocalFolder) {
+  EXPECT_THAT(Audited(R"(
+    if(LOCAL)
+      set(folder ${CMAKE_BINARY_DIR}/a)
+    endif()
+    set(nothing "")
+    kit_add_pkg(a URL https://h/a.zip DIR ${folder} LIBS a)
+    kit_add_pkg(b URL https://h/b.zip DIR ${nothing} LIBS b)
+    kit_add_pkg(c DIR vendor/c GIT_REPOSITORY https://h/c.git))")
+                  .pins(),
+              ElementsAre("a https://h/a.zip if NOT LOCAL", "b https://h/b.zip"));
+}
+
+/// Sets the variables that all packages share, and declares the pin.
+std::string package(const std::string& name, const std::string& before = "",
+                    const std::string& after = "") {
+  return format(
+      "{1}\nset(U https://h/{0}-1.0.zip)\nset(SUM {3})\n{2}\n"
+      "kit_add_pkg({0} VER 1.0 URL ${{U}} SHA256 ${{SUM}})\n",
+      name, before, after, sha);
+}
+
+TEST(Audit, SaysOnceThatAVariableIsLeftOver) {
+  const Audited project(package("first") + "include(b.cmake)\ninclude(c.cmake)",
+                        {{"b.cmake", package("second", "if(NOT X)", "endif()")},
+                         {"c.cmake", package("third", "if(NOT X)", "endif()")}});
+  EXPECT_THAT(project.pins(), ElementsAre("first https://h/first-1.0.zip #" + sha,
+                                          "second https://h/second-1.0.zip #" + sha + " if NOT X",
+                                          "third https://h/third-1.0.zip #" + sha + " if NOT X"));
+  ASSERT_EQ(project.codes(), "warning unresolved-pin");
+  EXPECT_EQ(project.findings()[0].summary,
+            "U is left over from another package in some branches of second, third");
+  EXPECT_EQ(project.findings()[0].evidence[0].text, "not set for second, if X");
+
+  const Audited hash(package("first") + "kit_add_pkg(second URL https://h/b.zip SHA256 ${SUM})");
+  EXPECT_EQ(hash.pins().back(), "second https://h/b.zip #${SUM}");
+  EXPECT_EQ(hash.findings().at(0).subject, "SUM");
+}
+
+TEST(Audit, LetsPinsShareAnAddressOnPurpose) {
+  EXPECT_EQ(Audited(package("codec") + "kit_add_pkg(tool URL ${U} SHA256 ${SUM})").codes(), "");
+  const Audited project(package("codec") + package("codec_host", "if(X)", "endif()"));
+  EXPECT_EQ(project.pins().size(), 3);
+  EXPECT_EQ(project.codes(), "");
+}
+
+TEST(Audit, KeepsEachHashBesideItsAddressAmongManyPackages) {
+  std::string text;
+  Strings wanted;
+  for (int i = 100; i < 140; ++i) {
+    text += package(format("p{}", i), format("if(WITH_{})", i), "endif()");
+    wanted.push_back(format("p{0} https://h/p{0}-1.0.zip #{1} if WITH_{0}", i, sha));
+  }
+  EXPECT_THAT(Audited(text).pins(), testing::IsSupersetOf(wanted));
+}
+
 TEST(Audit, ReadsListsOfPins) {
   const Audited project(
       "FetchContent_Declare(x URL ${DEP_URL_a} URL_HASH SHA1=${DEP_SHA1_a})",
@@ -161,6 +271,13 @@ TEST(Audit, JudgesAPin) {
       {git + " GIT_TAG 2.x", "warning moving-pin"},
       {git + " GIT_TAG release-1.8.0", ""},
       {git + " GIT_TAG deadbeef", ""},
+      {git + " GIT_TAG release-2.1.12-stable", ""},
+      {git + " GIT_TAG v2.1-stable", "warning moving-pin"},
+      {git + " GIT_TAG Tls_1_1_1-stable", "warning moving-pin"},
+      {"VERSION 2.0 GIT_REPOSITORY https://h/openos/opengl.git GIT_TAG openOS-22.03", ""},
+      {"VERSION 2.0 GIT_REPOSITORY https://h/o/codec.git GIT_TAG codec-3.1",
+       "warning pin-version-mismatch"},
+      {"VERSION 2.0 " + git + " GIT_TAG release-3.1", "warning pin-version-mismatch"},
       {"VERSION 4.0.3 URL https://h/v4.0/a-4.0.5.zip" + hash, "warning pin-version-mismatch"},
       {"VERSION 1.2 URL https://h/a-1.20.zip" + hash, "warning pin-version-mismatch"},
       {"VERSION 1.1.1k URL https://h/OpenSSL_1_1_1k.zip" + hash, ""},
@@ -187,6 +304,26 @@ TEST(Audit, ComparesOnlyMirrors) {
   EXPECT_EQ(codes("WIN32", "https://m/a-1.1.zip", "https://h/a-1.2.zip"), "");
 }
 
+TEST(Audit, ComparesMirrorsOfAFileThatIsReadTwice) {
+  const std::string file = R"(
+    set(old ${GIVEN})
+    if(old)
+      set(v 1.0)
+    else()
+      set(v 2.0)
+    endif()
+    if(USE_MIRROR)
+      set(u https://m/a-${v}.zip)
+    else()
+      set(u https://h/a-${v}.zip)
+    endif()
+    FetchContent_Declare(a URL ${u} URL_HASH SHA256=)" +
+                           sha + ")";
+  const Audited project("include(a.cmake)\ninclude(a.cmake)", {{"a.cmake", file}});
+  EXPECT_EQ(project.pins().size(), 4);
+  EXPECT_EQ(project.codes(), "");
+}
+
 TEST(Audit, KeepsTheVariablesOfAMovedAddress) {
   const std::string pin =
       "set(v 1.72.0)\nExternalProject_Add(b URL "
@@ -202,7 +339,7 @@ RC_GTEST_PROP(Audit, GivesLinesWithinAnyText, ()) {
       "if(", "else()", "endif()", "set(a ", "foreach(a ", "endforeach()", "function(f ", "f(",
       "endfunction()", "list(APPEND a ", "ExternalProject_Add(", "CPMAddPackage(", " URL ", " MD5 ",
       "git://github.com/a", "${a}", "${", "}", "(", ")", ")\n", ")\n", "\"", "\\", "#", "[[", ";",
-      " a ");
+      " a ", "return()", "break()", "continue()", "macro(f)", "endmacro()", " AND ", " NOT ");
   const std::string text = join(*rc::gen::container<Strings>(piece), "");
   ProjectFiles files("/project");
   files.add("CMakeLists.txt", text);
