@@ -16,7 +16,7 @@ class AuditCommand : public Command {
         .examples = {"underpin audit", "underpin audit --diff | git apply",
                      "underpin audit --online ~/src/mindspore"},
         .options = {{"DIR", "The project; by default the current folder", &folder_},
-                    {"--all", "List the pins, and show the notes in full", &all_},
+                    {"--all", "List the pins, and show each finding in full", &all_},
                     {"--diff", "Print a patch for `git apply` in DIR", &diff_},
                     {"--online", "Download each pin, and check its hash and contents", &online_}}};
   }

@@ -27,6 +27,39 @@ Findings without_repeats(Findings findings) {
   return findings;
 }
 
+/// Keeps the first places of a finding, and counts the rest.
+Finding with_few_places(Finding finding) {
+  constexpr std::ptrdiff_t most_places = 3;
+  std::vector<Evidence>& all = finding.evidence;
+  const auto end = std::ranges::find_if(all, [](const Evidence& one) { return !one.log_line; });
+  if (const std::ptrdiff_t more = end - all.begin() - most_places; more > 1) {
+    all.insert(all.erase(end - more, end), {format("and {} more places", more)});
+  }
+  return finding;
+}
+
+/// The findings to print in full, and the subjects of the others.
+struct Selection {
+  Findings shown;
+  std::map<std::pair<Severity, Cause>, Strings> folded = {};
+};
+
+/// All errors, and the first warnings of each cause.
+Selection first_findings(const Findings& findings) {
+  constexpr std::size_t most_warnings = 4;
+  Selection selection;
+  std::map<Cause, std::size_t> warnings;
+  for (const Finding& finding : findings) {
+    if (finding.severity == Severity::error ||
+        (finding.severity == Severity::warning && ++warnings[finding.cause] <= most_warnings)) {
+      selection.shown.push_back(with_few_places(finding));
+    } else {
+      append_once(selection.folded[{finding.severity, finding.cause}], finding.subject);
+    }
+  }
+  return selection;
+}
+
 void print_totals(const Console& console, const Audit& audit) {
   Strings counts;
   for (const auto& [severity, name] : severity_names.entries) {
@@ -43,26 +76,22 @@ void print_totals(const Console& console, const Audit& audit) {
 
 }  // namespace
 
-void print_audit(const Console& console, const Audit& audit, bool with_notes) {
-  Findings shown;
-  std::map<std::string_view, Strings> folded;
-  for (const Finding& finding : audit.findings) {
-    if (with_notes || finding.severity != Severity::note) {
-      shown.push_back(finding);
-    } else {
-      append_once(folded[cause_codes.of(finding.cause)], finding.subject);
-    }
-  }
+void print_audit(const Console& console, const Audit& audit, bool in_full) {
+  const auto [shown, folded] = in_full ? Selection{audit.findings} : first_findings(audit.findings);
   print_findings(console, without_repeats(shown));
   if (!shown.empty()) {
     console.blank_line();
   }
-  for (const auto& [code, subjects] : folded) {
-    console.line({{format("note[{}]", code), Style::note}, ": ", join_first(subjects, 6)});
+  for (const auto& [kind, subjects] : folded) {
+    const bool is_note = kind.first == Severity::note;
+    console.line({{format("{}[{}]", severity_names.of(kind.first), cause_codes.of(kind.second)),
+                   is_note ? Style::note : Style::warning},
+                  is_note ? ": " : ": also ",
+                  join_first(subjects, 6)});
   }
   print_totals(console, audit);
   if (!folded.empty()) {
-    console.line({"  --all shows the notes in full, and lists the pins"});
+    console.line({"  --all shows each finding in full, and lists the pins"});
   }
   if (!audit.diff.empty()) {
     const auto corrected = std::ranges::count(audit.survey.pins, false,

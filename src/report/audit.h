@@ -6,8 +6,8 @@
 
 namespace underpin {
 
-/// Notes are only counted, unless `with_notes`.
-void print_audit(const Console& console, const Audit& audit, bool with_notes);
+/// Unless `in_full`, notes and long runs of like warnings get one line for each cause.
+void print_audit(const Console& console, const Audit& audit, bool in_full);
 
 /// A line for each pin.
 void print_pins(const Console& console, const Pins& pins);
