@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,6 +35,18 @@ void collect(Descriptor& pipe, std::string& text) {
   if (count == 0) {
     pipe.close();
   }
+}
+
+/// It is in memory, so that a secret in `text` reaches no disk.
+Descriptor readable(std::string_view text) {
+  if (text.empty()) {
+    return Descriptor(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  }
+  Descriptor file(memfd_create("underpin-input", MFD_CLOEXEC));
+  if (!file || !write_fully(file.get(), text) || lseek(file.get(), 0, SEEK_SET) != 0) {
+    throw os_error("make", "a file in memory");
+  }
+  return file;
 }
 
 }  // namespace
@@ -122,12 +135,12 @@ void Child::send(int signal) const {
   }
 }
 
-Captured capture(const Invocation& invocation, const Heartbeat& heartbeat) {
+Captured capture(const Invocation& invocation, const Heartbeat& heartbeat, std::string_view input) {
   constexpr int milliseconds_between_beats = 500;
-  const Descriptor no_input(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  const Descriptor source = readable(input);
   Pipe output = Pipe::open();
   Pipe errors = Pipe::open();
-  Child child(invocation, {no_input.get(), output.write_end.get(), errors.write_end.get()});
+  Child child(invocation, {source.get(), output.write_end.get(), errors.write_end.get()});
   for (Pipe* pipe : {&output, &errors}) {
     pipe->write_end.close();
     fcntl(pipe->read_end.get(), F_SETFL, O_NONBLOCK);

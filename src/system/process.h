@@ -75,8 +75,9 @@ struct Captured {
 /// Is called at least once a second while a slow job runs. It may be empty.
 using Heartbeat = std::function<void()>;
 
-/// Runs a helper program with no input and collects what it prints. Throws Interrupted.
-Captured capture(const Invocation& invocation, const Heartbeat& heartbeat = {});
+/// Runs a helper program and collects what it prints. Throws Interrupted.
+Captured capture(const Invocation& invocation, const Heartbeat& heartbeat = {},
+                 std::string_view input = "");
 
 /// The user's environment without what could break a helper program or translate its output.
 Environment helper_environment(Environment user);
