@@ -68,6 +68,13 @@ Provider provider_of(const Need& need) {
   } else if (provider.conda.empty() && !provider.is_advice_only()) {
     provider.conda = conda_development_package(need);
   }
+  if (!need.cuda_major.empty() && need.conda_package.empty() && !provider.conda.empty() &&
+      is_part_of_toolkit(need) && version_less(need.cuda_major, "12")) {  // one package had it all
+    provider.conda = "cudatoolkit";
+    provider.conda_versions = '=' + need.cuda_major;
+  } else if (!need.cuda_major.empty()) {
+    provider.conda_constraint = "cuda-version=" + need.cuda_major;
+  }
   return provider;
 }
 

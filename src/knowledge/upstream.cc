@@ -76,6 +76,10 @@ std::vector<Upstream> upstream_of(const Need& need) {
   return found;
 }
 
+bool is_part_of_toolkit(const Need& need) {
+  return std::ranges::count(upstream_of(need), "CUDA", &Upstream::project) > 0;
+}
+
 std::optional<VersionTag> version_tag_meaning(const std::string& tag) {
   for (const TomlTable& entry : upstream_file().tables("version-tag")) {
     entry.allow_only({"names", "library", "project", "first"});

@@ -23,6 +23,9 @@ struct Upstream {
 /// Every project that uses the name, whichever ABI `need` asks for.
 std::vector<Upstream> upstream_of(const Need& need);
 
+/// Whether a CUDA toolkit comes with the file.
+bool is_part_of_toolkit(const Need& need);
+
 /// What a symbol version such as GLIBCXX_3.4.30 stands for.
 struct VersionTag {
   std::string library;

@@ -21,7 +21,7 @@ constexpr auto uninformative_variables = std::to_array<std::string_view>(
 /// Where a prefix keeps each kind of file, as shell patterns.
 Strings subfolders_for(Need::Kind kind) {
   if (kind == Need::Kind::header) {
-    return {"include", "targets/*/include"};
+    return {"include", "targets/*/include", "include/cccl", "targets/*/include/cccl"};
   }
   if (kind == Need::Kind::program) {
     return {"bin"};
@@ -66,7 +66,7 @@ Strings wheel_subfolders_for(Need::Kind kind) {
       return {"nvidia/*/lib", "tensorrt_libs", "cusparselt/lib",
               "torch/lib",    "tensorflow",    "paddle/libs"};
     case Need::Kind::header:
-      return {"nvidia/*/include", "pybind11/include"};
+      return {"nvidia/*/include", "nvidia/*/include/cccl", "pybind11/include"};
     case Need::Kind::program:
       return {"nvidia/*/bin"};
     case Need::Kind::cmake_package:

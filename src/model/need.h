@@ -48,6 +48,10 @@ struct Need {
   /// known.
   std::string conda_package = {};
   std::string conda_versions = {};
+  /// For a file that is built once for each CUDA: the major release that the program or build uses.
+  std::string cuda_major = {};
+  /// For a file that a CUDA toolkit comes with: the include folder of the build's toolkit.
+  fs::path toolkit_headers = {};
 
   /// The paths, relative to a folder on the search path, of the files that would do, best first.
   std::vector<std::string> file_names() const {

@@ -1,10 +1,8 @@
 #include "packages/conda.h"
 
 #include "base/escape.h"
-#include "base/json.h"
 #include "base/pattern.h"
 #include "base/platform.h"
-#include "knowledge/providers.h"
 #include "machine/package_manager.h"
 #include "packages/unpack.h"
 #include "system/download.h"
@@ -18,12 +16,6 @@ namespace {
 constexpr std::size_t most_release_series = 16;
 constexpr std::uint64_t range_request_bytes = 262'144;
 
-/// The solver has run, and has no answer.
-class Unsolvable : public Error {
- public:
-  using Error::Error;
-};
-
 /// "4.1" for "4.1.6". A soname rarely changes within such a series.
 std::string release_series(const std::string& version) {
   return version.substr(0, version.find('.', version.find('.') + 1));
@@ -34,9 +26,8 @@ std::string release_series(const std::string& version) {
 Strings wanted_names(const Need& need) {
   const std::string package = provider_of(need).conda;
   Strings names = {need.name};
-  Need companion = need;
   for (const std::string& name : need.companions) {
-    companion.name = name;
+    const Need companion{.name = name, .mpi_abi = need.mpi_abi, .cuda_major = need.cuda_major};
     if (provider_of(companion).conda == package) {
       names.push_back(name);
     }
@@ -93,37 +84,14 @@ std::string exact_specification(const Package& package) {
                 replace_all(replace_all(build, ".conda", ""), ".tar.bz2", ""));
 }
 
-Package read_conda_record(const Json& record) {
-  Package package{Origin::conda_forge,      record["name"].text(),
-                  record["version"].text(), record["fn"].text(),
-                  record["sha256"].text(),  static_cast<std::uint64_t>(record["size"].integer()),
-                  record["url"].text()};
-  if (!is_plain_name(package.file_name) || !is_plain_name(package.version) ||
-      package.sha256.empty() || package.url.empty()) {
-    throw Error(format("the record of {} lacks a file name, URL or SHA-256 hash", package.name));
-  }
-  return package;
-}
-
-/// The solvers put their reason in different places. Warnings about retries come before it, and so
-/// may a heading.
-std::string solver_complaint(const Captured& solver, const Json& answer) {
-  std::string text = answer["message"].text() + '\n';
-  for (const Json& entry : answer["log_history"].items()) {
-    if (entry["level"].text() != "warning") {
-      text += entry["message"].text() + '\n';
-    }
-  }
-  for (const Json& problem : answer["solver_problems"].items()) {
-    text += problem.text() + '\n';
-  }
-  text += solver.errors;
-  for (const std::string_view line : split(text, "\n")) {
-    if (std::string kept = without_urls(line); !kept.empty() && !kept.ends_with(':')) {
-      return kept;
-    }
-  }
-  return format("it exits {}", solver.ending.status());
+/// The command that installs what `answer` has found. A mirror is among the user's channels
+/// already, and naming conda-forge would go past it.
+std::string command_to_install(const CondaAnswer& answer, const Need& need,
+                               const Environment& environment) {
+  const Package& package = answer.closure.front();
+  return conda_install_command(
+      provider_of(need).conda_request(package.name + '=' + package.version), environment,
+      answer.is_from_mirror);
 }
 
 }  // namespace
@@ -131,12 +99,7 @@ std::string solver_complaint(const Captured& solver, const Json& answer) {
 CondaSource::CondaSource(const Environment& environment, Progress progress)
     : environment_(helper_environment(environment)),
       progress_(std::move(progress)),
-      state_(environment.cache_folder() / "conda") {
-  environment_.unset("PYTHONPATH");
-  environment_.unset("PYTHONHOME");
-  // With an empty package cache, a solver lists every package as one to fetch, with its URL.
-  environment_.set("CONDA_PKGS_DIRS", state_ / "pkgs");
-}
+      state_(environment.cache_folder() / "conda") {}
 
 std::optional<Offer> CondaSource::find(const Need& need) {
   const std::string name = provider_of(need).conda;
@@ -150,7 +113,7 @@ std::optional<Offer> CondaSource::find(const Need& need) {
   }
   const Package& package = answer.closure.front();
   return Offer{package, answer.closure, answer.folder,
-               conda_install_command(name + '=' + package.version, environment_)};
+               command_to_install(answer, need, environment_)};
 }
 
 Listings CondaSource::list(const Need& need, Freshness freshness) {
@@ -162,7 +125,7 @@ Listings CondaSource::list(const Need& need, Freshness freshness) {
   const Package& package = answer.closure.front();
   return {{std::string(origin_names.of(package.origin)), package.name, package.version,
            answer.folder / answer.file_name, Ground::known_package,
-           conda_install_command(package.name + '=' + package.version, environment_)}};
+           command_to_install(answer, need, environment_)}};
 }
 
 /// A stored record has no URL. The solver shows where this machine's mirror has the file.
@@ -185,7 +148,8 @@ void CondaSource::locate(Packages& packages) {
 
 void CondaSource::download(const Package& package, const fs::path& folder,
                            const Heartbeat& heartbeat) {
-  download_file(package.url, folder / package.file_name, environment_, heartbeat);
+  download_file(package.url, folder / package.file_name, environment_, heartbeat,
+                connection_to(package));
 }
 
 CondaAnswer CondaSource::answer_to(const Need& need, Freshness freshness) {
@@ -200,8 +164,11 @@ CondaAnswer CondaSource::answer_to(const Need& need, Freshness freshness) {
   }
   try {
     CondaAnswer answer = ask(need);
-    make_folders(file.parent_path());
-    write_file(file, answer.serialise());
+    // A solver cannot always tell a release that is absent from one that it failed to hear of.
+    if (!answer.closure.empty()) {
+      make_folders(file.parent_path());
+      write_file(file, answer.serialise());
+    }
     return answer;
   } catch (const Error&) {
     if (!kept) {
@@ -213,14 +180,13 @@ CondaAnswer CondaSource::answer_to(const Need& need, Freshness freshness) {
 
 CondaAnswer CondaSource::ask(const Need& need) {
   const Provider provider = provider_of(need);
-  const std::string& name = provider.conda;
   Strings tried;
   // Only a soname changes from release to release.
   while (tried.size() < (need.kind == Need::Kind::library ? most_release_series : 1)) {
     const Release* release = nullptr;
     try {
       release = &newest_release(
-          name, tried.empty() ? provider.conda_versions : format("<{}a0", tried.back()));
+          provider, tried.empty() ? provider.conda_versions : format("<{}a0", tried.back()));
     } catch (const Unsolvable&) {
       if (tried.empty()) {
         throw;
@@ -233,6 +199,7 @@ CondaAnswer CondaSource::ask(const Need& need) {
     if (auto answer = locate_in(release->paths, need);
         answer && std::ranges::all_of(wanted_names(need), has)) {
       answer->closure = release->closure;
+      answer->is_from_mirror = solver_->settings().channel().is_mirror();
       return *answer;
     }
     tried.push_back(release_series(release->closure.front().version));
@@ -240,63 +207,58 @@ CondaAnswer CondaSource::ask(const Need& need) {
   return {.tried = tried};
 }
 
-const CondaSource::Release& CondaSource::newest_release(const std::string& name,
+const CondaSource::Release& CondaSource::newest_release(const Provider& provider,
                                                         const std::string& versions) {
-  const std::string specification = name + versions;
-  if (!releases_.contains(specification)) {
-    if (const auto solver = find_conda_tool(environment_)) {
-      progress_(format("asking conda-forge for {} through {}", specification, solver->filename()));
+  const Strings request = provider.conda_request(provider.conda + versions);
+  if (!releases_.contains(request)) {
+    if (const auto tool = find_conda_tool(environment_)) {
+      progress_(format("asking conda-forge for {} through {}", join(request, " with "),
+                       tool->filename()));
     }
-    Packages closure = solve({specification});
-    std::ranges::stable_partition(closure, [&](const Package& each) { return each.name == name; });
-    releases_[specification] = {closure, file_list(closure.front())};
+    Packages closure = solve(request);
+    std::ranges::stable_partition(closure,
+                                  [&](const Package& each) { return each.name == provider.conda; });
+    releases_[request] = {closure, file_list(closure.front())};
   }
-  return releases_.at(specification);
+  return releases_.at(request);
 }
 
-/// A solver's answer depends on the machine's glibc, and machines may share a home folder.
+/// A solver's answer depends on the machine's glibc, and machines may share a home folder. The
+/// first line sets apart the answers of versions that read FETCH, which may lack packages.
 fs::path CondaSource::answer_file(const Need& need) const {
   const Provider provider = provider_of(need);
   int absent = 0;
   const std::string question =
-      format("{}\n{}\n{}\n{}\n{}", need_kinds.of(need.kind), join(wanted_names(need), " "),
-             provider.conda + provider.conda_versions, host_processor,
-             MappedFile("/etc/os-release", absent).bytes());
+      format("LINK\n{}\n{}\n{}\n{}\n{}", need_kinds.of(need.kind), join(wanted_names(need), " "),
+             join(provider.conda_request(provider.conda + provider.conda_versions), " "),
+             host_processor, MappedFile("/etc/os-release", absent).bytes());
   return state_ / "answers" / (sha256(question) + ".json");
 }
 
-Packages CondaSource::solve(const Strings& specifications) const {
+Packages CondaSource::solve(const Strings& specifications) {
   static const Pattern name_and_versions(R"(^\w[\w.+!<=>,*-]*$)");
   for (const std::string& specification : specifications) {
     if (!name_and_versions.found_in(specification)) {  // an option, a channel, a file or a URL
       throw Error(format("`{}` is not a package's name and version", specification));
     }
   }
-  const std::string wanted = join_first(specifications, 3);
-  const std::optional<fs::path> solver = find_conda_tool(environment_);
-  if (!solver) {
-    throw Error(
-        format("conda-forge's {} should have it, but none of micromamba, mamba and conda is "
-               "on PATH; micromamba is one file that installs without root, as described at "
-               "https://mamba.readthedocs.io",
-               wanted));
+  if (!solver_) {
+    const std::optional<fs::path> tool = find_conda_tool(environment_);
+    if (!tool) {
+      throw Error(
+          format("conda-forge's {} should have it, but none of micromamba, mamba and conda is "
+                 "on PATH; micromamba is one file that installs without root, as described at "
+                 "https://mamba.readthedocs.io",
+                 join_first(specifications, 3)));
+    }
+    solver_ = std::make_unique<CondaSolver>(*tool, environment_, state_);
   }
-  make_folders(state_ / "pkgs");
-  Strings command = {*solver,     "create",     "--dry-run",           "--json",
-                     "--yes",     "--prefix",   state_ / "never-made", "--override-channels",
-                     "--channel", "conda-forge"};
-  command.insert(command.end(), specifications.begin(), specifications.end());
-  const Captured run = capture({command, environment_});
-  const Json answer = Json::parse(run.output).value_or(Json());
-  Packages closure;
-  for (const Json& record : answer["actions"]["FETCH"].items()) {
-    closure.push_back(read_conda_record(record));
-  }
-  if (!run.succeeded() || closure.empty()) {
-    throw Unsolvable(format("{} cannot get {} from conda-forge: {}", solver->filename(), wanted,
-                            solver_complaint(run, answer)));
-  }
-  return closure;
+  return solver_->solve(specifications);
+}
+
+/// A package that has a URL has come from the solver.
+Connection CondaSource::connection_to(const Package& package) const {
+  return solver_->settings().connection_to(package.url);
 }
 
 Strings CondaSource::file_list(const Package& package) const {
@@ -306,7 +268,8 @@ Strings CondaSource::file_list(const Package& package) const {
     if (offset < block_start || offset >= block_start + block.size()) {
       // A zip is read from its end, so a block near the end reaches back as far as it can.
       block_start = std::min(offset, package.size - std::min(package.size, range_request_bytes));
-      block = download_range(package.url, block_start, range_request_bytes, environment_);
+      block = download_range(package.url, block_start, range_request_bytes, environment_,
+                             connection_to(package));
       block_start = block.size() == package.size ? 0 : block_start;
     }
     return std::string_view(block).substr(
@@ -315,10 +278,12 @@ Strings CondaSource::file_list(const Package& package) const {
   return conda_file_list({package.file_name, package.size, read_at});
 }
 
-std::string conda_install_command(const std::string& specification,
-                                  const Environment& environment) {
-  return shell_join({find_conda_tool(environment).value_or("micromamba").filename(), "install",
-                     "-c", "conda-forge", specification});
+std::string conda_install_command(const Strings& specifications, const Environment& environment,
+                                  bool has_channel) {
+  return format(
+      "{} install {}{}",
+      shell_quote(find_conda_tool(environment).value_or("micromamba").filename().native()),
+      has_channel ? "" : "-c conda-forge ", shell_join(specifications));
 }
 
 }  // namespace underpin

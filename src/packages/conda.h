@@ -1,6 +1,10 @@
 #pragma once
 
+#include <memory>
+
+#include "knowledge/providers.h"
 #include "packages/conda_answer.h"
+#include "packages/conda_solver.h"
 
 namespace underpin {
 
@@ -25,18 +29,22 @@ class CondaSource : public PackageSource {
 
   CondaAnswer answer_to(const Need& need, Freshness freshness);
   CondaAnswer ask(const Need& need);
-  const Release& newest_release(const std::string& name, const std::string& versions);
+  const Release& newest_release(const Provider& provider, const std::string& versions);
   fs::path answer_file(const Need& need) const;
-  Packages solve(const Strings& specifications) const;
+  Packages solve(const Strings& specifications);
+  Connection connection_to(const Package& package) const;
   Strings file_list(const Package& package) const;
 
   Environment environment_;
   Progress progress_;
   fs::path state_;
-  std::map<std::string, Release> releases_;  ///< by specification
+  std::unique_ptr<CondaSolver> solver_;  ///< made when it is first asked
+  std::map<Strings, Release> releases_;  ///< by request
 };
 
-/// With the solver that is here, or else micromamba.
-std::string conda_install_command(const std::string& specification, const Environment& environment);
+/// With the solver that is here, or else micromamba. It names conda-forge unless the user
+/// `has_channel`.
+std::string conda_install_command(const Strings& specifications, const Environment& environment,
+                                  bool has_channel = false);
 
 }  // namespace underpin

@@ -19,10 +19,12 @@ Json package_json(const Package& package) {
 
 std::optional<CondaAnswer> CondaAnswer::parse(std::string_view text) {
   const Json json = Json::parse(text).value_or(Json());
-  if (json["format"].integer() != conda_answer_format) {
+  if (json["format"].integer() != conda_answer_format || json["closure"].items().empty()) {
     return std::nullopt;
   }
-  CondaAnswer answer{.folder = json["folder"].text(), .file_name = json["file"].text()};
+  CondaAnswer answer{.folder = json["folder"].text(),
+                     .file_name = json["file"].text(),
+                     .is_from_mirror = json["mirror"].is_true()};
   for (const Json& record : json["closure"].items()) {
     const Package package{
         Origin::conda_forge,      record["name"].text(),
@@ -34,7 +36,6 @@ std::optional<CondaAnswer> CondaAnswer::parse(std::string_view text) {
     }
     answer.closure.push_back(package);
   }
-  std::ranges::transform(json["tried"].items(), std::back_inserter(answer.tried), &Json::text);
   return answer;
 }
 
@@ -43,7 +44,7 @@ std::string CondaAnswer::serialise() const {
                        {"closure", Json::array(closure, package_json)},
                        {"folder", folder.native()},
                        {"file", file_name},
-                       {"tried", Json::array(tried, std::identity())}})
+                       {"mirror", is_from_mirror}})
       .dump();
 }
 

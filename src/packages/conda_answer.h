@@ -4,8 +4,9 @@
 
 namespace underpin {
 
-/// What conda-forge has said about one need. It is kept, so that asking again takes no time, and a
-/// repair whose packages are in the store needs neither the network nor a solver.
+/// What conda-forge has said about one need. One that names a package is kept, so that asking again
+/// takes no time, and a repair whose packages are in the store needs neither the network nor a
+/// solver.
 struct CondaAnswer {
   /// The package that has the file comes first. Empty if no release has it.
   Packages closure;
@@ -13,11 +14,12 @@ struct CondaAnswer {
   std::string file_name;
   /// The release series that lack it.
   Strings tried;
+  bool is_from_mirror = false;
 
-  /// Nothing if the text is damaged or of another version.
+  /// Nothing if the text is damaged, is of another version, or names no package.
   static std::optional<CondaAnswer> parse(std::string_view text);
 
-  /// It leaves out the URLs.
+  /// It leaves out the URLs and what was tried.
   std::string serialise() const;
 };
 

@@ -5,6 +5,7 @@
 
 #include "base/pattern.h"
 #include "base/platform.h"
+#include "base/version_range.h"
 #include "knowledge/providers.h"
 
 namespace underpin {
@@ -133,8 +134,35 @@ bool has_own_library(const Need& need, const PackageMatch& match, const FileInde
          std::ranges::any_of(index.find(format("lib{}.so", fs::path(need.name).stem())), is_own);
 }
 
+/// NVIDIA puts the release into a package's name or version, as in libcudnn9-cuda-12 and
+/// 2.21.5-1+cuda12.4. A distribution builds all its packages for the one toolkit that it has.
+bool is_for_another_cuda(const Need& need, const PackageBuild& package, const FileIndex& index) {
+  static const Pattern release(R"(cuda[-_.]?(\d\d?))");
+  if (need.cuda_major.empty()) {
+    return false;
+  }
+  if (!need.toolkit_headers.empty()) {
+    return need.toolkit_headers != "/usr/include";
+  }
+  Strings majors = release.find_all(package.name + ' ' + package.version);
+  if (majors.empty()) {
+    constexpr std::string_view runtime = "libcudart.so.";
+    for (const std::string& name : index.names_starting(runtime)) {
+      if (std::ranges::any_of(index.find(name), [](const PackagedFile& file) {
+            return is_default_folder(Need::Kind::library, file.folder);
+          })) {
+        majors.push_back(major_of(name.substr(runtime.size())));
+      }
+    }
+  }
+  return !majors.empty() && !contains(majors, need.cuda_major);
+}
+
 Ground ground_for(const Need& need, const PackageMatch& match, const Matches& all,
                   const FileIndex& index, const std::string& known_package) {
+  if (is_for_another_cuda(need, match.package, index)) {
+    return Ground::name_only;
+  }
   if (match.package.name == known_package) {
     return Ground::known_package;
   }
@@ -225,6 +253,13 @@ std::string remark_on_namesakes(const FileIndex& index, const Need& need) {
   }
   if (packages.empty()) {
     return "";
+  }
+  if (!need.cuda_major.empty()) {
+    return format("a file of that name is in {}, but not for {}",
+                  join_first(packages, most_namesakes_shown),
+                  need.toolkit_headers.empty()
+                      ? "CUDA " + need.cuda_major
+                      : format("the CUDA toolkit in {}", need.toolkit_headers.parent_path()));
   }
   if (packages.size() > most_namesakes_worth_naming) {
     return format("{} packages have their own file of that name, so this may be the project's own",

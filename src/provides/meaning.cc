@@ -1,10 +1,10 @@
 #include "provides/meaning.h"
 
-#include "base/version_range.h"
 #include "knowledge/compatibility.h"
 #include "knowledge/mpi.h"
 #include "knowledge/providers.h"
 #include "machine/mpi_abi.h"
+#include "supply/cuda_release.h"
 #include "system/files.h"
 
 namespace underpin {
@@ -44,38 +44,19 @@ void narrow_mpi(Meaning& meaning, const ElfFile& file, const fs::path& user) {
                 [&](const Upstream& each) { return each.mpi_abi != wanted.name; });
 }
 
-/// A soname of the file's that only one major release of CUDA has, and that release.
-std::optional<std::pair<std::string, std::string>> cuda_of(const ElfFile& file) {
-  for (const std::string& soname : file.needed()) {
-    for (const Upstream& each : upstream_of({Need::Kind::library, soname})) {
-      const bool tells =
-          major_of(each.first) == major_of(each.last) || soname.starts_with("libcudart.");
-      if (each.project == "CUDA" && !each.first.empty() && tells) {
-        return std::pair(soname, major_of(each.first));
-      }
-    }
-  }
-  return std::nullopt;
-}
-
 /// NVIDIA's wheels end in -cu11 or -cu12. From CUDA 13 on, those of the toolkit have no ending.
-void narrow_cuda(Meaning& meaning, const ElfFile& file, const fs::path& user) {
-  const auto cuda = cuda_of(file);
+void narrow_cuda(Meaning& meaning, const fs::path& user) {
+  const auto cuda = meaning.upstream.empty() ? std::nullopt : cuda_used_by(user);
   for (Upstream& upstream : meaning.upstream) {
     if (!cuda || upstream.pip.size() < 2) {
       continue;
     }
-    const std::string& major = cuda->second;
+    const std::string& major = cuda->major;
     std::erase_if(upstream.pip, [&](const std::string& requirement) {
       return contains_text(requirement, "-cu1") ? !contains_text(requirement, "-cu" + major)
                                                 : version_less(major, "13");
     });
-    upstream.note =
-        format("{} also needs {}, so it is built for CUDA {}", user, cuda->first, major);
-    if (upstream.project == "CUDA" && version_less(major, "12")) {
-      meaning.need.conda_package = "cudatoolkit";
-      meaning.need.conda_versions = '=' + major;
-    }
+    upstream.note = format("{} {}, so it is built for CUDA {}", user, cuda->evidence, major);
   }
 }
 
@@ -98,7 +79,7 @@ void narrow_by_user(Meaning& meaning, const fs::path& user) {
   }
   need.importers = {real_path(user)};
   narrow_mpi(meaning, file, user);
-  narrow_cuda(meaning, file, user);
+  narrow_cuda(meaning, user);
   if (file.architecture() != Architecture::native()) {
     meaning.packages_apply = false;
     meaning.notes.push_back(format("{} is built for {}, so this machine's packages do not fit it",

@@ -87,7 +87,8 @@ std::optional<Listings> PackageSearch::ask(Origin origin, const Need& need) {
   try {
     PackageSource& source = sources_.of(origin);
     Listings listings = source.list(need, freshness_);
-    if (const std::string blind_spot = source.blind_spot(); !blind_spot.empty()) {
+    if (const std::string blind_spot = source.blind_spot();
+        !blind_spot.empty() && std::ranges::none_of(listings, has_evidence)) {
       append_once(notes_, blind_spot);
     }
     return listings;
@@ -137,10 +138,11 @@ Listings PackageSearch::from_conda_forge(const Need& need) {
     return {};
   }
   return ask(Origin::conda_forge, need)
-      .value_or(Listings{{.source = std::string(origin_names.of(Origin::conda_forge)),
-                          .name = lead.conda,
-                          .install_command = conda_install_command(lead.conda + lead.conda_versions,
-                                                                   environment_)}});
+      .value_or(
+          Listings{{.source = std::string(origin_names.of(Origin::conda_forge)),
+                    .name = lead.conda,
+                    .install_command = conda_install_command(
+                        lead.conda_request(lead.conda + lead.conda_versions), environment_)}});
 }
 
 /// A file list shows the library, and only the package's version shows the tag.

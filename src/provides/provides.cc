@@ -4,6 +4,7 @@
 
 #include "provides/local_copies.h"
 #include "provides/package_search.h"
+#include "supply/cuda_release.h"
 
 namespace underpin {
 namespace {
@@ -58,7 +59,8 @@ ProvidesAnswer ask_provides(const ProvidesQuestion& question, const Environment&
   PackageSearch search(environment, question.freshness, progress);
   std::vector<OfKind<Listing>> listings;
   for (const Reading& reading : readings) {
-    const Meaning meaning = meaning_of(reading, question.user);
+    Meaning meaning = meaning_of(reading, question.user);
+    meaning.need = with_cuda_release(std::move(meaning.need), environment);
     add_new(answer.upstream, meaning.upstream, reading.kind(),
             [](const Upstream& each) { return each.project; });
     for (const std::string& note : meaning.notes) {

@@ -9,6 +9,7 @@
 #include "machine/library_identity.h"
 #include "machine/mpi_abi.h"
 #include "packages/ranking.h"
+#include "supply/cuda_release.h"
 #include "supply/framework_origin.h"
 #include "supply/header_origin.h"
 #include "supply/test_doubles.h"
@@ -210,6 +211,9 @@ Objection objection_to(const Copy& copy, const Need& need, const Environment& en
       folder && !(need.kind == Need::Kind::library &&
                   is_link_stub(copy.path(), ElfFile(root.outside(copy.path())), root))) {
     return format("lies in `{}`, so it may be a stand-in for tests", *folder);
+  }
+  if (Objection objection = objection_to_cuda_release(copy, need)) {
+    return objection;
   }
   switch (need.kind) {
     case Need::Kind::library:

@@ -40,7 +40,8 @@ std::optional<Remedy> install_package_with(const Need& need, const Environment& 
   }
   const PackageManager manager = PackageManager::find(environment);
   const std::string capability = manager.capability_for(need);
-  if (capability.empty() || !is_inert_name(need.name)) {
+  // The manager would take the file for any CUDA.
+  if (capability.empty() || !is_inert_name(need.name) || !need.cuda_major.empty()) {
     return std::nullopt;
   }
   return installing(manager, shell_quote(capability));

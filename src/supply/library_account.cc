@@ -7,6 +7,7 @@
 #include "machine/library_identity.h"
 #include "machine/mpi_abi.h"
 #include "packages/conda.h"
+#include "supply/cuda_release.h"
 #include "supply/fitness.h"
 #include "supply/supplier.h"
 
@@ -75,7 +76,7 @@ void follow_conda_records(Finding& finding, Need& need, const Paths& users,
       need.conda_versions = wanted->versions;
       finding.remedies.push_back(
           {"for good, put that back into the environment",
-           conda_install_command(specification, environment) + ' ' +
+           conda_install_command({specification}, environment) + ' ' +
                shell_join({"--force-reinstall", "--prefix", wanted->prefix})});
       return;
     }
@@ -109,6 +110,9 @@ bool describe_mpi_need(Finding& finding, Need& need, const Paths& users, const R
 Copies Supplier::offer_library(Finding& finding, Need need, const Remark& remark) {
   Loader loader(environment_, root_);
   const Paths users = describe_need(need, loader);
+  if (root_.is_this_machine()) {
+    need = with_cuda_of_users(std::move(need), users);
+  }
   if (!need.companions.empty()) {
     finding.observe(format("also missing: {}", join_first(need.companions, most_sonames_named)));
   }

@@ -4,6 +4,7 @@
 
 #include "base/escape.h"
 #include "knowledge/providers.h"
+#include "supply/cuda_release.h"
 #include "supply/fitness.h"
 #include "supply/install_command.h"
 #include "supply/variable_mistakes.h"
@@ -27,16 +28,18 @@ std::string search_path_name(const Need& need) {
 
 }  // namespace
 
-Copies Supplier::offer(Finding& finding, const Need& need, const Remark& remark) {
+Copies Supplier::offer(Finding& finding, Need need, const Remark& remark) {
   Paths first;
   bool is_misspelt = false;
   if (root_.is_this_machine()) {
+    need = with_cuda_release(std::move(need), environment_);
     first = report_lost_folders(finding, need, environment_);
     for (const fs::path& folder : report_misspellings(finding, need, user_variables_)) {
       first.push_back(folder);
       is_misspelt = true;
     }
     report_variable_of_other_tool(finding, need, user_variables_);
+    std::ranges::copy(folders_in_toolkit(need), std::back_inserter(first));
   }
   if (need.kind == Need::Kind::library) {  // an earlier repair may have shown it to the linker
     std::ranges::copy(environment_.path_list("LIBRARY_PATH"), std::back_inserter(first));
@@ -80,6 +83,10 @@ void Supplier::offer_unless_present(Finding& finding, const Need& need,
 }
 
 Remedy Supplier::package_remedy(UnpackPackage unpack) const {
+  unpack.need = with_cuda_release(std::move(unpack.need), environment_);
+  for (Need& other : unpack.alternatives) {
+    other = with_cuda_release(std::move(other), environment_);
+  }
   const Need& need = unpack.need;
   for (const std::string& program : programs_needed_with(need)) {
     if (!environment_.find_program(program)) {
@@ -148,6 +155,12 @@ void Supplier::offer_package(Finding& finding, const Need& need) const {
   }
   finding.remedies.push_back(package_remedy({need}));
   if (!need.conda_package.empty()) {
+    return;
+  }
+  if (!need.toolkit_headers.empty() && need.toolkit_headers != "/usr/include") {
+    finding.remedies.push_back(
+        {format("add the part of CUDA {} that has {} to the toolkit in {}", need.cuda_major,
+                need.label(), shown(need.toolkit_headers.parent_path()))});
     return;
   }
   std::optional<Remedy> lasting = install_package_with(need, user_variables_);

@@ -28,7 +28,7 @@ class Supplier {
 
   /// Adds to `finding` a mistake in a variable that hides the file, the copies that are here and
   /// why each does or does not fit, and failing those a package. Returns the copies that fit.
-  Copies offer(Finding& finding, const Need& need, const Remark& remark = {});
+  Copies offer(Finding& finding, Need need, const Remark& remark = {});
 
   /// Says so if the file is where its tool looks, and otherwise does as offer().
   void offer_unless_present(Finding& finding, const Need& need,

@@ -9,7 +9,7 @@ export triplet
 published_at=$((EPOCHSECONDS - 1000))
 mkdir -p "$site/apt" "$site"/conda-forge/noarch "$staging"
 
-python3 -u -m http.server --bind 127.0.0.1 --directory "$site" 0 >"$scratch/server.log" 2>&1 &
+python3 -u "$repository/tests/e2e/site_server.py" "$site" >"$scratch/server.log" 2>&1 &
 server=$!
 wait_for grep -qs ' port ' "$scratch/server.log"
 address=http://127.0.0.1:$(sed -n 's/.* port \([0-9]*\).*/\1/p' "$scratch/server.log")
@@ -30,6 +30,21 @@ stop_server() {
 }
 
 was_downloaded() { grep -q "GET .*/$1" "$scratch/server.log"; }
+
+# keeps_secret TEXT: it is neither in the last output, nor in a file that underpin has left.
+keeps_secret() {
+  never_says "$1"
+  same "$(grep -rlsF -- "$1" ~/.cache/underpin ~/.local .underpin "$TMPDIR" "$scratch/arguments")" ""
+}
+
+# Makes a program note its arguments for keeps_secret.
+watch_arguments() {
+  local real
+  real=$(realpath "$(command -v "$1")")
+  rm -f "$scratch/bin/$1"
+  printf '#!/bin/sh\necho "$*" >>%s\nexec %s "$@"\n' "$scratch/arguments" "$real" >"$scratch/bin/$1"
+  chmod +x "$scratch/bin/$1"
+}
 
 # stage PATH TEXT: adds a file to the next package.
 stage() {
@@ -92,19 +107,22 @@ make_widget_project() {
 # What a conda package has in place of its prefix.
 placeholder=/$(printf 'placeholder%.0s' {1..20})
 
-# make_conda_package NAME VERSION: publishes what is staged.
+# make_conda_package NAME VERSION [DEPENDENCY]: publishes what is staged.
 make_conda_package() {
   local file=$site/conda-forge/noarch/$1-$2-0.tar.bz2 index=$site/conda-forge/noarch/repodata.json
   local paths
-  paths=$(cd "$staging" && find . ! -type d -printf '%P\n' | jq --raw-input --arg p "$placeholder" \
-    '{_path: ., prefix_placeholder: $p, file_mode: (if test("^lib/") then "binary" else "text" end)}')
-  stage info/paths.json "$(jq --slurp '{paths: .}' <<<"$paths")"
+  paths=$(cd "$staging" && find . ! -type d -printf '{"_path": "%P", "size_in_bytes": %s}\n' |
+    jq --arg p "$placeholder" '. + {path_type: "hardlink", prefix_placeholder: $p,
+      file_mode: (if ._path | test("^lib/") then "binary" else "text" end)}')
+  stage info/paths.json "$(jq --slurp '{paths: ., paths_version: 1}' <<<"$paths")"
+  stage info/index.json "{\"name\": \"$1\", \"version\": \"$2\", \"build\": \"0\", \"build_number\": 0}"
   tar -C "$staging" -cjf "$file" .
   rm -r "${staging:?}"/*
   [[ -e $index ]] || echo '{"info": {"subdir": "noarch"}, "packages": {}}' >"$index"
   jq --arg name "$1" --arg version "$2" --arg hash "$(sha256sum <"$file" | cut -c-64)" \
-    --argjson size "$(stat -c %s "$file")" '.packages["\($name)-\($version)-0.tar.bz2"] =
-      {$name, $version, $size, sha256: $hash, build: "0", build_number: 0, depends: [], subdir: "noarch"}' \
+    --argjson size "$(stat -c %s "$file")" --arg needs "${3:-}" '.packages["\($name)-\($version)-0.tar.bz2"] =
+      {$name, $version, $size, sha256: $hash, build: "0", build_number: 0, subdir: "noarch",
+       depends: ([$needs] - [""])}' \
     "$index" >"$index.new"
   mv "$index.new" "$index"
 }

@@ -13,10 +13,12 @@
 namespace underpin {
 namespace {
 
-Paths named_include_folders(const Clue& clue) {
+Paths named_include_folders(const Clue& clue, const Failure& failure) {
   static const Pattern option(R"((?:^|\s)-(?:I|isystem) ?(/\S+))");
+  Strings lines = clue.lines_before();
+  lines.push_back(join(failure.words(), " "));
   Paths folders;
-  for (const std::string& line : clue.lines_before()) {
+  for (const std::string& line : lines) {
     for (const std::string& folder : option.find_all(line)) {
       append_once(folders, plain_folder(folder));
     }
@@ -100,7 +102,7 @@ void check_missing_header(Finding& finding, const Clue& clue, const Failure& fai
       finding,
       {.kind = Need::Kind::header,
        .name = header,
-       .include_folders = named_include_folders(clue),
+       .include_folders = named_include_folders(clue, failure),
        .linked_libraries = linked_libraries(clue, failure)},
       "this compiler does not look there: check for conda's or a cross compiler, -nostdinc or "
       "--sysroot, and install the package for that compiler");

@@ -62,6 +62,35 @@ usr/bin/evil                             devel/--option
   return match ? match->package.name : "none";
 }
 
+TEST(CudaPackages, AreOfTheCudaThatTheirNameOrDistributionHas) {
+  const FileIndex index = index_of(R"(
+usr/lib/TRIPLET/libcudart.so.11.0  libs/libcudart11.0
+usr/lib/TRIPLET/libcurand.so.10    libs/libcurand10
+usr/lib/TRIPLET/libcudnn.so.9      libs/libcudnn9-cuda-11,libs/libcudnn9-cuda-12
+usr/include/thrust/sort.h          libdevel/libthrust-dev
+)");
+  const auto best = [&](const Need& need) {
+    return best_package(index, need).value_or(PackageMatch()).package.name;
+  };
+  EXPECT_EQ(best({.name = "libcurand.so.10", .cuda_major = "11"}), "libcurand10");
+  EXPECT_EQ(best({.name = "libcurand.so.10", .cuda_major = "12"}), "");
+  EXPECT_EQ(best({.name = "libcudnn.so.9", .cuda_major = "12"}), "libcudnn9-cuda-12");
+  Need thrust{Need::Kind::header, "thrust/sort.h"};
+  EXPECT_EQ(best(thrust), "libthrust-dev");
+  thrust.cuda_major = "11";
+  thrust.toolkit_headers = "/usr/include";
+  EXPECT_EQ(best(thrust), "libthrust-dev");
+  thrust.toolkit_headers = "/opt/cuda/include";
+  EXPECT_EQ(best(thrust), "");
+}
+
+TEST(CudaPackages, OfCondaForgeAreOneToolkitBeforeCuda12) {
+  const Provider eleven = provider_of({.name = "libcurand.so.10", .cuda_major = "11"});
+  EXPECT_EQ(eleven.conda + eleven.conda_versions, "cudatoolkit=11");
+  EXPECT_EQ(provider_of({.name = "libnccl.so.2", .cuda_major = "11"}).conda_request("nccl"),
+            (Strings{"nccl", "cuda-version=11"}));
+}
+
 TEST(Ranking, AFileNameAloneIsNoEvidence) {
   EXPECT_EQ(package_for({Need::Kind::header, "nccl.h"}), "none");
   EXPECT_EQ(package_for({Need::Kind::header, "Python.h"}), "none");

@@ -4,6 +4,7 @@
 #include "packages/apt_lists.h"
 #include "packages/apt_releases.h"
 #include "packages/conda.h"
+#include "packages/conda_logins.h"
 #include "packages/rpm_metadata.h"
 #include "support/scratch.h"
 
@@ -74,8 +75,23 @@ TEST(CondaAnswer, IsStoredWithoutTheMirrorsAddress) {
   const std::string text = answer.serialise();
   EXPECT_FALSE(contains_text(text, "token"));
   EXPECT_EQ(CondaAnswer::parse(text).value_or(CondaAnswer()).serialise(), text);
+  EXPECT_FALSE(CondaAnswer::parse(CondaAnswer().serialise()));
   EXPECT_FALSE(CondaAnswer::parse(text.substr(0, text.size() / 2)));
   EXPECT_FALSE(CondaAnswer::parse(replace_all(text, "\"format\":1", "\"format\":2")));
+}
+
+TEST(CondaLogins, CompletesOnlyWhatLiesUnderAConfiguredUrl) {
+  CondaLogins logins;
+  logins.read(
+      "channel_alias: https://a:1@m.test # https://old:0@m.test/cf\n"
+      "channels: ['https://b:${WORD}@m.test/cf/', https://t.test/t/3/cf]",
+      Environment(Environment::Variables{{"WORD", "2"}}));
+  EXPECT_EQ(logins.complete("https://b:*****@m.test/cf/x"), "https://b:2@m.test/cf/x");
+  EXPECT_EQ(logins.complete("https://b:a/@b@m.test/cf/x"), "https://b:2@m.test/cf/x");
+  EXPECT_EQ(logins.complete("https://m.test/cf2/x"), "https://a:1@m.test/cf2/x");
+  EXPECT_EQ(logins.complete("https://t.test/t/<TOKEN>/cf/x"), "https://t.test/t/3/cf/x");
+  EXPECT_EQ(logins.complete("https://c:*****@m.test.other/x"), "https://m.test.other/x");
+  EXPECT_EQ(logins.complete("http://m.test/cf/x"), "http://m.test/cf/x");
 }
 
 TEST(CondaSource, GivesTheSolverNothingButNamesAndVersions) {
