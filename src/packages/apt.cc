@@ -37,7 +37,7 @@ AptSource::AptSource(Environment environment, Progress progress)
       own_(environment_, progress_) {}
 
 std::optional<PackageMatch> AptSource::match(const Need& need) {
-  return environment_.find_program("apt-get") ? best_package(own_.index(Freshness::current), need)
+  return environment_.find_program("apt-get") ? best_package(own_.index_for_repair(), need)
                                               : std::nullopt;
 }
 
@@ -57,7 +57,7 @@ std::optional<Offer> AptSource::find(const Need& need) {
   if (!environment_.find_program("apt-get")) {
     return std::nullopt;
   }
-  AptState& state = state_with(need, Freshness::current);
+  AptState& state = state_with(need, &AptState::index_for_repair);
   const std::optional<PackageMatch> match = best_package(*state.loaded(), need);
   if (!match) {
     return std::nullopt;
@@ -75,7 +75,8 @@ std::optional<Offer> AptSource::find(const Need& need) {
 }
 
 Listings AptSource::list(const Need& need, Freshness freshness) {
-  const AptState& state = state_with(need, freshness);
+  const AptState& state =
+      state_with(need, [&](AptState& each) -> const FileIndex& { return each.index(freshness); });
   Listings listings;
   for (const PackageMatch& match : rank_packages(*state.loaded(), need)) {
     Listing listing = listing_of(match, Origin::apt, apt_install_command({match.package}));
@@ -95,7 +96,11 @@ std::string AptSource::remark_on_no_offer(const Need& need) const {
     return "of the distributions' package managers, underpin can ask apt and dnf, and neither is "
            "here";
   }
-  return earlier_failure_.empty() ? remark_on_namesakes(*own_.loaded(), need) : earlier_failure_;
+  return join_remarks({remark_on_namesakes(*own_.loaded(), need), blind_spot(need)});
+}
+
+std::string AptSource::blind_spot(const Need& /*need*/) const {
+  return join_remarks({own_.gap(), earlier_failure_});
 }
 
 void AptSource::locate(Packages& packages) {
@@ -113,14 +118,14 @@ void AptSource::download(const Package& package, const fs::path& folder,
 }
 
 /// Its index is loaded. It is the machine's own unless only an earlier release has the file.
-AptState& AptSource::state_with(const Need& need, Freshness freshness) {
-  const FileIndex& index = own_.index(freshness);
+AptState& AptSource::state_with(const Need& need, const IndexOf& index_of) {
+  const FileIndex& index = index_of(own_);
   if (!is_retired(need, index) || best_package(index, need)) {
     return own_;
   }
   for (AptState& state : earlier_states()) {
     try {
-      if (best_package(state.index(freshness), need)) {
+      if (best_package(index_of(state), need)) {
         return state;
       }
     } catch (const Error& gone) {  // mirrors drop old releases, and older ones before
@@ -133,11 +138,8 @@ AptState& AptSource::state_with(const Need& need, Freshness freshness) {
 
 AptState& AptSource::state_with(const Package& package) {
   const auto offers = [&](AptState& state) {
-    if (!state.offers(package)) {
-      state.index(Freshness::current);
-      return state.offers(package);
-    }
-    return true;
+    state.index_for_repair();
+    return state.offers(package);
   };
   if (offers(own_)) {
     return own_;
@@ -158,8 +160,8 @@ AptState& AptSource::state_with(const Package& package) {
 std::deque<AptState>& AptSource::earlier_states() {
   if (!earlier_) {
     earlier_.emplace();
-    for (EarlierRelease& release : earlier_releases(own_.source_files())) {
-      earlier_->emplace_back(environment_, progress_, std::move(release));
+    for (const EarlierRelease& release : earlier_releases(own_.machine_sources())) {
+      earlier_->emplace_back(environment_, progress_, release);
     }
   }
   return *earlier_;

@@ -19,13 +19,16 @@ class AptSource : public Distribution {
   std::optional<Offer> find(const Need& need) override;
   Listings list(const Need& need, Freshness freshness) override;
   std::string remark_on_no_offer(const Need& need) const override;
-  std::string blind_spot() const override { return earlier_failure_; }
+  std::string blind_spot(const Need& need) const override;
+  bool has_lost_source() override { return own_.has_lost_source(); }
   void locate(Packages& packages) override;
   void download(const Package& package, const fs::path& folder,
                 const Heartbeat& heartbeat) override;
 
  private:
-  AptState& state_with(const Need& need, Freshness freshness);
+  using IndexOf = std::function<const FileIndex&(AptState&)>;
+
+  AptState& state_with(const Need& need, const IndexOf& index_of);
   AptState& state_with(const Package& package);
   std::deque<AptState>& earlier_states();
 

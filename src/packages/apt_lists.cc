@@ -1,7 +1,7 @@
 #include "packages/apt_lists.h"
 
 #include <map>
-#include <set>
+#include <ranges>
 
 #include "base/error.h"
 
@@ -80,6 +80,15 @@ void read_apt_contents(ByteSource contents, const BuildOf& build_of, FileIndex::
       }
     }
   });
+}
+
+std::set<std::string> packages_listed_in(const Paths& lists) {
+  Versions versions;
+  for (const fs::path& list : lists) {
+    read_versions(ByteSource::of_file(list), {}, versions);
+  }
+  const auto names = std::views::keys(versions);
+  return {names.begin(), names.end()};
 }
 
 void read_apt_lists(const fs::path& lists, std::string_view candidates, FileIndex::Builder& index) {

@@ -1,59 +1,16 @@
 #include "packages/apt_state.h"
 
 #include "base/pattern.h"
+#include "base/url.h"
 #include "packages/apt_lists.h"
-#include "system/privileges.h"
+#include "packages/dpkg_status.h"
 
 namespace underpin {
 namespace {
 
-/// Read after the system's configuration. The hooks would act on the system's state. Debian
-/// publishes Contents for each component, and Ubuntu for the whole release.
-constexpr std::string_view private_configuration = R"conf(
-#clear APT::Update::Pre-Invoke;
-#clear APT::Update::Post-Invoke;
-#clear APT::Update::Post-Invoke-Success;
-#clear APT::Update::Post-Invoke-Stats;
-#clear APT::Install::Pre-Invoke;
-#clear APT::Install::Post-Invoke-Success;
-#clear AptCli::Hooks;
-Debug::NoLocking "true";
-Dir::Cache::pkgcache "pkgcache.bin";
-Dir::Cache::srcpkgcache "";
-Acquire::Retries "1";
-Acquire::Languages "none";
-Acquire::PDiffs "false";
-Acquire::IndexTargets::deb::Contents-deb {
-  MetaKey "$(COMPONENT)/Contents-$(ARCHITECTURE)";
-  ShortDescription "Contents-$(ARCHITECTURE)";
-  Description "$(RELEASE)/$(COMPONENT) $(ARCHITECTURE) Contents";
-  flatMetaKey "Contents-$(ARCHITECTURE)";
-  flatDescription "$(RELEASE) Contents";
-  KeepCompressed "true";
-  KeepCompressedAs "gz";
-  DefaultEnabled "true";
-};
-Acquire::IndexTargets::deb::Contents-deb-legacy {
-  MetaKey "Contents-$(ARCHITECTURE)";
-  ShortDescription "Contents-$(ARCHITECTURE)";
-  Description "$(RELEASE) $(ARCHITECTURE) Contents";
-  KeepCompressed "true";
-  KeepCompressedAs "gz";
-  Fallback-Of "Contents-deb";
-  Identifier "Contents-deb";
-};
-)conf";
-
-/// apt's first complaint, without the URL, which may hold a password.
-std::string apt_complaint(const Captured& apt) {
-  static const Pattern complaint(R"((?m)^[EW]: (?:Failed to fetch \S+ +)?(?P<text>.+))");
-  for (const std::string& text : complaint.find_all(apt.errors)) {
-    if (!text.starts_with("Download is performed unsandboxed")) {
-      return text;
-    }
-  }
-  return apt.succeeded() ? "" : format("apt-get exits {}", apt.ending.status());
-}
+/// Ubuntu's lists of files are far larger, and those of its updates change every day.
+constexpr std::uintmax_t most_bytes_fetched_freely = 10'000'000;
+constexpr std::chrono::weeks lifetime_of_large_lists(4);
 
 /// A line of `--print-uris`: 'URL' NAME_VERSION_ARCHITECTURE.deb SIZE SHA256:HASH
 Package parse_download_line(std::string_view line) {
@@ -76,48 +33,45 @@ std::string exact_version(const Package& package) {
 
 AptState::AptState(const Environment& environment, const Progress& progress)
     : IndexCache("apt", environment.cache_folder() / "apt", progress),
-      environment_(helper_environment(environment)) {}
+      apt_(environment, folder()) {}
 
-AptState::AptState(const Environment& environment, const Progress& progress, EarlierRelease release)
+AptState::AptState(const Environment& environment, const Progress& progress,
+                   const EarlierRelease& release)
     : IndexCache(release.title, environment.cache_folder() / "apt/earlier" / release.suite,
                  progress),
-      environment_(helper_environment(environment)),
-      release_(std::move(release)) {}
+      release_title_(release.title),
+      apt_(environment, folder(), release.sources) {}
 
-SourceFiles AptState::source_files() const {
-  static const Pattern value(R"((?m)^\w+='(.*)'$)");
-  const Captured places = capture({{"apt-config", "shell", "LIST", "Dir::Etc::sourcelist/f",
-                                    "PARTS", "Dir::Etc::sourceparts/d"},
-                                   environment_});
-  SourceFiles files;
-  for (const std::string& place : value.find_all(places.output)) {
-    for (const fs::path& path : is_folder(place) ? glob_under(place, "*") : Paths{place}) {
-      if (int unreadable = 0;
-          path == place || path.extension() == ".list" || path.extension() == ".sources") {
-        files[path] = MappedFile(path, unreadable).bytes();
-      }
-    }
-  }
-  return files;
+const FileIndex& AptState::index_for_repair() {
+  const bool keeps_contents = loaded() == nullptr && has_large_contents() &&
+                              has_index(Freshness::recent) && update_package_lists();
+  return index(keeps_contents ? Freshness::recent : Freshness::current);
 }
 
 Packages AptState::solve(const std::vector<PackageBuild>& packages) const {
   // --reinstall, because a file can be missing from a package that counts as installed.
-  Strings arguments = {"install",
-                       "--print-uris",
-                       "--reinstall",
-                       "--no-install-recommends",
-                       "--allow-downgrades",
-                       "-o",
-                       "Acquire::ForceHash=SHA256",
-                       "--"};
+  Strings command = {"apt-get",
+                     "install",
+                     "--print-uris",
+                     "--reinstall",
+                     "--no-install-recommends",
+                     "--allow-downgrades",
+                     "-o",
+                     "Acquire::ForceHash=SHA256",
+                     "--"};
   for (const PackageBuild& package : packages) {
-    const bool is_pinned = !package.is_default || (release_ && !package.version.empty());
-    arguments.push_back(is_pinned ? format("{}={}", package.name, package.version) : package.name);
+    const bool is_pinned =
+        !package.is_default || (!release_title_.empty() && !package.version.empty());
+    command.push_back(is_pinned ? format("{}={}", package.name, package.version) : package.name);
   }
-  const Captured apt = run("apt-get", arguments);
+  const bool is_tidy = refused_lists_.empty() && !has_unfinished_package(apt_.machine_status());
+  Captured apt = is_tidy ? apt_.run(lists_, command) : run_on_tidy_machine(command);
+  if (is_tidy && !apt.succeeded()) {  // an installed package may lack a dependency, or be on hold
+    apt = run_on_tidy_machine(command);
+  }
   if (!apt.succeeded()) {
-    throw Error(format("{} has it, but apt-get cannot install that: {}", packages.front().name,
+    throw Error(format("{} has it, but apt-get cannot install that{}: {}", packages.front().name,
+                       refused_lists_.empty() ? "" : " from its other sources",
                        apt_complaint(apt)));
   }
   Packages closure;
@@ -130,68 +84,115 @@ Packages AptState::solve(const std::vector<PackageBuild>& packages) const {
 }
 
 bool AptState::offers(const Package& package) const {
-  return is_folder(folder() / "lists") &&
-         run("apt-get", {"download", "--print-uris", "--", exact_version(package)}, folder())
-             .succeeded();
+  return apt_
+      .run(lists_, {"apt-get", "download", "--print-uris", "--", exact_version(package)}, folder())
+      .succeeded();
 }
 
 void AptState::download(const Package& package, const fs::path& folder,
-                        const Heartbeat& heartbeat) const {
+                        const Heartbeat& heartbeat) {
   const Captured apt =
-      run("apt-get", {"download", "--", exact_version(package)}, folder, heartbeat);
-  if (!apt.succeeded()) {
-    throw Error(format("cannot download {}: {}", package.file_name, apt_complaint(apt)));
+      apt_.run(lists_, {"apt-get", "download", "--", exact_version(package)}, folder, heartbeat);
+  if (apt.succeeded()) {
+    return;
   }
+  // Ubuntu Pro's lists are public, and its packages need a password that only root can read.
+  if (const auto failure = failed_fetch(apt);
+      failure && matches_any({"40[13] *", "HttpError40[13]"}, failure->reason)) {
+    leave_out_source_of(failure->url);
+  }
+  throw Error(format("cannot download {}: {}", package.file_name, apt_complaint(apt)));
+}
+
+std::chrono::weeks AptState::lifetime() const {
+  if (has_large_contents()) {
+    return lifetime_of_large_lists;
+  }
+  return std::chrono::weeks(gap().empty() ? 1 : 0);
 }
 
 Paths AptState::fetch_lists() {
-  make_folders(folder() / "lists/partial");
-  make_folders(folder() / "cache/archives/partial");
-  write_file(folder() / "apt.conf", private_configuration);
-  if (release_) {
-    const fs::path sources = folder() / "sources";
-    remove_tree(sources);
-    make_folders(sources);
-    fs::permissions(sources, fs::perms::owner_all);  // a mirror's address may hold a password
-    for (const auto& [name, text] : release_->sources) {
-      write_file(sources / name, text);
-    }
-  }
+  lists_ = folder() / "lists";
+  remove_tree(folder() / "sources");  // earlier versions kept them, with any password
   // One dead source fails the update, and the others may still have answered.
-  const std::string complaint = apt_complaint(run("apt-get", {"update"}));
-  Paths lists = glob_under(folder() / "lists", "*_Contents-*");
+  const std::string complaint = apt_complaint(apt_.update(lists_, /*with_contents=*/true));
+  Paths lists = glob_under(lists_, "*_Contents-*");
   if (lists.empty()) {
-    throw Error(complaint.empty() ? "apt's sources publish no index of files"
-                                  : format("cannot fetch {}'s index of files: {}",
-                                           release_ ? release_->title : "apt", complaint));
+    throw Error(complaint.empty()
+                    ? "apt's sources publish no index of files"
+                    : format("cannot fetch {}'s index of files: {}",
+                             release_title_.empty() ? "apt" : release_title_, complaint));
   }
-  std::ranges::copy(glob_under(folder() / "lists", "*_Packages*"), std::back_inserter(lists));
+  note_gap(complaint.empty() ? ""
+                             : "one of apt's sources did not answer: " + without_urls(complaint));
+  std::ranges::copy(glob_under(lists_, "*_Packages*"), std::back_inserter(lists));
   return lists;
 }
 
 void AptState::read_lists(const Paths& /*lists*/, FileIndex::Builder& index) const {
-  read_apt_lists(folder() / "lists", run("apt-cache", {"dumpavail"}).output, index);
+  read_apt_lists(lists_, apt_.run(lists_, {"apt-cache", "dumpavail"}).output, index);
 }
 
-Captured AptState::run(const std::string& program, const Strings& arguments,
-                       const fs::path& working_folder, const Heartbeat& heartbeat) const {
-  Strings command = {program, "-qq", "-c", folder() / "apt.conf"};
-  const auto set = [&](std::string_view option, const fs::path& value) {
-    command.insert(command.end(), {"-o", format("{}={}", option, value)});
-  };
-  set("Dir::State::lists", folder() / "lists");
-  set("Dir::Cache", folder() / "cache");
-  if (release_) {
-    set("Dir::Etc::sourcelist", "/dev/null");
-    set("Dir::Etc::sourceparts", folder() / "sources");
-    set("APT::Default-Release", "");
+bool AptState::has_large_contents() const {
+  std::uintmax_t bytes = 0;
+  for (const fs::path& list : glob_under(folder(), "lists/*_Contents-*")) {
+    std::error_code gone;
+    const std::uintmax_t size = fs::file_size(list, gone);
+    bytes += gone ? 0 : size;
   }
-  if (!can_change_user()) {
-    // As root of a rootless container, apt would fail to become its own user for downloads.
-    set("APT::Sandbox::User", "root");
+  return bytes > most_bytes_fetched_freely;
+}
+
+/// They have a folder of their own, because apt takes a list of files for current when the Release
+/// beside it is. False if a source has answered that the index does not know.
+bool AptState::update_package_lists() {
+  const FileLock held = lock_lists();
+  const fs::path indexed = folder() / "lists";
+  lists_ = folder() / "package-lists";
+  if (fs::create_directory(lists_)) {
+    for (const fs::path& list : glob_under(indexed, "*_*")) {
+      if (std::error_code fetched_instead; !contains_text(list.filename().native(), "_Contents-")) {
+        fs::create_hard_link(list, lists_ / list.filename(), fetched_instead);
+      }
+    }
   }
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  return capture({command, environment_, working_folder}, heartbeat);
+  apt_.update(lists_, /*with_contents=*/false);
+  return std::ranges::all_of(glob_under(lists_, "*Release"), [&](const fs::path& release) {
+    return has_entry(indexed / release.filename());
+  });
+}
+
+void AptState::leave_out_source_of(const std::string& url) {
+  const Captured targets = apt_.run(lists_, {"apt-get", "indextargets", "--format",
+                                             "$(REPO_URI) $(FILENAME)", "Identifier: Packages"});
+  std::map<std::string, Paths> lists_by_source;
+  for (const std::string_view line : split(targets.output, "\n")) {
+    const std::size_t gap = line.find(' ');
+    if (const std::string source = Url(line.substr(0, gap)).shown;
+        gap != std::string_view::npos && Url(url).shown.starts_with(source)) {
+      lists_by_source[source].emplace_back(line.substr(gap + 1));
+    }
+  }
+  if (!lists_by_source.empty()) {  // the last is the longest
+    std::ranges::copy(lists_by_source.rbegin()->second, std::back_inserter(refused_lists_));
+    has_lost_source_ = true;
+  }
+}
+
+/// apt sees no broken package, no source that has refused, and nothing that was installed from one.
+Captured AptState::run_on_tidy_machine(Strings command) const {
+  const TemporaryFolder view(folder());
+  for (const fs::path& list : glob_under(lists_, "*_*")) {
+    if (!contains(refused_lists_, list)) {
+      fs::create_symlink(list, view.path() / list.filename());
+    }
+  }
+  write_file(view.path() / "status",
+             status_in_order(apt_.machine_status(), packages_listed_in(refused_lists_)));
+  command.insert(command.begin() + 1,
+                 {"-o", format("Dir::State::status={}", view.path() / "status"), "-o",
+                  "Dir::Cache::pkgcache="});
+  return apt_.run(view.path(), command);
 }
 
 }  // namespace underpin

@@ -1,26 +1,29 @@
 #pragma once
 
-#include "packages/apt_releases.h"
+#include "packages/apt_program.h"
 #include "packages/index_cache.h"
-#include "system/process.h"
 
 namespace underpin {
 
-/// The machine's own apt, with its proxies and keys, but a state folder in the user's cache, so
-/// that it needs no root and changes nothing of the system's.
+/// The lists of one set of apt's sources, and what apt makes of them.
 class AptState : public IndexCache {
  public:
   /// With the machine's sources.
   AptState(const Environment& environment, const Progress& progress);
 
   /// With the sources of an earlier release in their place.
-  AptState(const Environment& environment, const Progress& progress, EarlierRelease release);
+  AptState(const Environment& environment, const Progress& progress, const EarlierRelease& release);
 
   /// "Debian 11"; empty for the machine's own sources.
-  std::string release_title() const { return release_ ? release_->title : ""; }
+  const std::string& release_title() const { return release_title_; }
 
-  /// The machine's files of sources, by their paths.
-  SourceFiles source_files() const;
+  SourceFiles machine_sources() const { return apt_.machine_sources(); }
+
+  using IndexCache::gap;
+
+  /// Brings the lists of packages up to date, because a mirror drops old versions. Large lists of
+  /// files are fetched only when they have outlived their time, or a source is new.
+  const FileIndex& index_for_repair();
 
   /// The packages, and the dependencies that the machine lacks.
   Packages solve(const std::vector<PackageBuild>& packages) const;
@@ -28,16 +31,26 @@ class AptState : public IndexCache {
   /// Whether the lists, as they are, have this very version.
   bool offers(const Package& package) const;
 
-  void download(const Package& package, const fs::path& folder, const Heartbeat& heartbeat) const;
+  /// A source that refuses the download is left out of solve() from then on.
+  void download(const Package& package, const fs::path& folder, const Heartbeat& heartbeat);
+
+  /// True once after each such refusal.
+  bool has_lost_source() { return std::exchange(has_lost_source_, false); }
 
  private:
+  std::chrono::weeks lifetime() const override;
   Paths fetch_lists() override;
   void read_lists(const Paths& lists, FileIndex::Builder& index) const override;
-  Captured run(const std::string& program, const Strings& arguments,
-               const fs::path& working_folder = {}, const Heartbeat& heartbeat = {}) const;
+  bool has_large_contents() const;
+  bool update_package_lists();
+  void leave_out_source_of(const std::string& url);
+  Captured run_on_tidy_machine(Strings command) const;
 
-  Environment environment_;
-  std::optional<EarlierRelease> release_;
+  std::string release_title_;
+  AptProgram apt_;
+  fs::path lists_ = folder() / "lists";  ///< those that apt solves with
+  Paths refused_lists_;
+  bool has_lost_source_ = false;
 };
 
 }  // namespace underpin

@@ -18,6 +18,10 @@ class Distribution : public PackageSource {
   virtual Packages solve(const PackageBuilds& packages) = 0;
 
   virtual std::string install_command(const PackageBuilds& packages) const = 0;
+
+  /// True once after each download that a source has refused. solve() then goes without that
+  /// source.
+  virtual bool has_lost_source() { return false; }
 };
 
 }  // namespace underpin

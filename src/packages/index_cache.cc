@@ -1,7 +1,7 @@
 #include "packages/index_cache.h"
 
+#include "machine/prober.h"
 #include "system/hash.h"
-#include "system/lock.h"
 
 namespace underpin {
 namespace {
@@ -26,15 +26,27 @@ const FileIndex& IndexCache::index(Freshness freshness) {
     if (!cached && freshness == Freshness::any) {
       throw Error(format("{}'s index of files is not in your cache", manager_));
     }
-    index_ = cached && is_fresh_enough(file, freshness) ? *cached : updated(cached);
+    index_ = cached && has_index(freshness) ? *cached : updated(cached);
   }
   return *index_;
 }
 
+bool IndexCache::has_index(Freshness freshness) const {
+  return is_fresh_enough(folder_ / index_file_name, freshness, lifetime());
+}
+
+FileLock IndexCache::lock_lists() const {
+  return FileLock(folder_ / "index.lock",
+                  [&] { progress_("waiting for another underpin to finish fetching"); });
+}
+
+void IndexCache::note_gap(const std::string& reason) const { write_file(folder_ / "gap", reason); }
+
+std::string IndexCache::gap() const { return read_settings_file(folder_ / "gap"); }
+
 FileIndex IndexCache::updated(std::optional<FileIndex> cached) {
   const fs::path file = folder_ / index_file_name;
-  const FileLock held(folder_ / "index.lock",
-                      [&] { progress_("waiting for another underpin to finish fetching"); });
+  const FileLock held = lock_lists();
   progress_(
       cached ? format("checking {}'s index of files", manager_)
              : format("fetching {}'s index of files into your cache (once; tens of MB)", manager_));

@@ -2,6 +2,7 @@
 
 #include "packages/file_index.h"
 #include "packages/package.h"
+#include "system/lock.h"
 
 namespace underpin {
 
@@ -21,7 +22,23 @@ class IndexCache {
 
   const fs::path& folder() const { return folder_; }
 
+ protected:
+  /// Whether index() would use no network.
+  bool has_index(Freshness freshness) const;
+
+  /// Keeps other processes from changing the lists.
+  FileLock lock_lists() const;
+
+  /// Notes why a source has sent no lists. An empty text means that all have.
+  void note_gap(const std::string& reason) const;
+
+  /// What was noted when the lists were last fetched.
+  std::string gap() const;
+
  private:
+  /// How long a recent index is kept.
+  virtual std::chrono::weeks lifetime() const { return std::chrono::weeks(1); }
+
   /// Brings the lists up to date as far as it can, and returns those that the index depends on.
   /// An Error if there are none.
   virtual Paths fetch_lists() = 0;

@@ -12,6 +12,11 @@ bool is_plain_name(std::string_view name) {
          });
 }
 
+std::string join_remarks(Strings remarks) {
+  std::erase(remarks, "");
+  return join(remarks, "; ");
+}
+
 std::string without_urls(std::string_view line) {
   Strings kept;
   for (const std::string_view word : words(line)) {

@@ -66,8 +66,8 @@ class PackageSource {
   /// What the user should know after find() has returned nothing; empty if there is no more to say.
   virtual std::string remark_on_no_offer(const Need& /*need*/) const { return ""; }
 
-  /// Why a part of the source could not be asked; empty if all of it has answered.
-  virtual std::string blind_spot() const { return ""; }
+  /// Why a package with the file may have been missed; empty if all of the source has answered.
+  virtual std::string blind_spot(const Need& /*need*/) const { return ""; }
 
   /// Readies download() for packages that were found earlier, or on another machine. Throws Error.
   virtual void locate(Packages& packages) = 0;
@@ -79,6 +79,9 @@ class PackageSource {
 
 /// Whether a name from an index is safe as a file name and as a tool's argument.
 bool is_plain_name(std::string_view name);
+
+/// Those of `remarks` that are not empty, as one.
+std::string join_remarks(Strings remarks);
 
 /// A line of a package manager's without its URLs, because a mirror's may hold a token.
 std::string without_urls(std::string_view line);

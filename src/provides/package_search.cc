@@ -87,7 +87,7 @@ std::optional<Listings> PackageSearch::ask(Origin origin, const Need& need) {
   try {
     PackageSource& source = sources_.of(origin);
     Listings listings = source.list(need, freshness_);
-    if (const std::string blind_spot = source.blind_spot();
+    if (const std::string blind_spot = source.blind_spot(need);
         !blind_spot.empty() && std::ranges::none_of(listings, has_evidence)) {
       append_once(notes_, blind_spot);
     }

@@ -195,12 +195,18 @@ void Planner::add_package_ways(const Requests& requests, const Layers& layers,
   const PlanMaker from_conda = [=, this] {
     return plan_own_prefix(Origin::conda_forge, need, *finding);
   };
+  const PlanMaker from_other_sources = [=, this] {
+    return sources_.distribution().has_lost_source() ? from_distribution() : std::nullopt;
+  };
   if (!need.conda_package.empty()) {
     ways.push_back(from_conda);
   } else if (!need.mpi_abi.empty() && find_conda_tool(user_environment_)) {
-    ways.insert(ways.end(), {from_conda, from_distribution});  // conda-forge has every release
+    // conda-forge has every release.
+    ways.insert(ways.end(),
+                {from_conda, from_distribution, from_other_sources, from_other_sources});
   } else {
-    ways.insert(ways.end(), {from_distribution, from_conda});
+    ways.insert(ways.end(),
+                {from_distribution, from_other_sources, from_other_sources, from_conda});
   }
   if (may_build_) {
     ways.emplace_back([=, this] { return plan_build(need, *finding); });

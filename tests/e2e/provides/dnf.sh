@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Where dnf manages the machine, it answers provides and fix, and signatures are checked.
+# Where dnf manages the machine, it answers provides and fix, and signatures are checked. A dead
+# repository is passed over, and CRB is asked though it is disabled.
 # shellcheck source=../lib.sh
 source "$(dirname "$0")/../lib.sh"
 # shellcheck source=../packages.sh
@@ -42,7 +43,11 @@ mkdir "$staging/usr/lib64"
 ln -s libwidget.so.1 "$staging/usr/lib64/libwidget-plain.so"
 post='alternatives --install /usr/lib64/libwidget.so widget /usr/lib64/libwidget-plain.so 1' \
   make_rpm widget-devel widget-libs
-createrepo_c --quiet "$site/rpm"
+mkdir "$site/crb"
+mv "$site"/rpm/*/widget-devel* "$site/crb"
+publish() { for folder in "$site"/{rpm,crb}; do createrepo_c --quiet "$folder"; done; }
+publish
+echo me:s3cret >"$site/rpm/.password"
 make_widget_project
 
 # A machine with dnf and no apt.
@@ -54,9 +59,18 @@ cat >"$scratch/dnf.conf" <<END
 reposdir=$staging
 [site]
 name=site
-baseurl=$address/rpm
+baseurl=http://me:s3cret@${address#http://}/rpm
 gpgcheck=1
 gpgkey=$address/key
+[crb]
+baseurl=$address/crb
+enabled=0
+gpgcheck=1
+gpgkey=http://keys.invalid/key
+proxy=$address
+[dead]
+baseurl=$address/dead
+skip_if_unavailable=False
 END
 printf '#!/bin/sh\nexec %s --config=%s --releasever=1 "$@"\n' "$real_dnf" "$scratch/dnf.conf" \
   >"$scratch/tools/dnf"
@@ -65,15 +79,19 @@ PATH=$scratch/bin:$scratch/tools
 
 expect 0 underpin provides --json widget/widget.h
 json '.packages[] | "\(.name) \(.version) \(.source)"' 'widget-devel 1.0-1 dnf'
-json '.packages[].command' 'sudo dnf install widget-devel'
+json '.packages[].command' 'sudo dnf install --enablerepo=crb widget-devel'
+expect 0 underpin provides glog/logging.h
+says 'dnf got no answer from dead; EPEL may have glog-devel'
 
 expect 1 underpin fix --yes -- make
-says 'is not signed by a key of the repository site'
+says 'is not signed by a key of the repository'
 left_nothing
 
-expect 0 rpmsign --addsign --define '_gpg_name packager' --define "__gpg $(command -v gpg)" "$site"/rpm/*/*.rpm
+expect 0 rpmsign --addsign --define '_gpg_name packager' --define "__gpg $(command -v gpg)" "$site"/{rpm/*,crb}/*.rpm
 gpgconf --kill gpg-agent
-createrepo_c --quiet "$site/rpm"
+publish
 expect 0 underpin fix --yes -- make
 says 'unpack widget-devel 1.0-1 and 1 more package from dnf'
 says 'widget 42'
+says 'sudo dnf install --enablerepo=crb widget-devel'
+keeps_secret s3cret
