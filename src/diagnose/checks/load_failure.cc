@@ -4,6 +4,8 @@
 #include "diagnose/checks/replacement.h"
 #include "diagnose/checks/string_abi.h"
 #include "knowledge/libraries.h"
+#include "machine/python.h"
+#include "python/site.h"
 #include "why/why.h"
 
 namespace underpin {
@@ -16,14 +18,17 @@ bool adopt_verdict(Finding& finding, const Clue& clue, const Failure& failure) {
     return false;
   }
   const std::string wanted = clue.detail("symbol").empty() ? clue.subject : clue.detail("symbol");
-  const WhyAnswer answer = ask_why({.targets = {real_path(file)}}, failure.environment);
+  // A file that is installed for a Python has that as its host already.
+  const fs::path host = site_folder_above(real_path(file)) ? "" : python_that_opens(clue, failure);
+  const WhyAnswer answer =
+      ask_why({.targets = {real_path(file)}, .host = host}, failure.environment);
   // What Python has imported before the file decides how its symbols bind.
   Findings verdicts = judge_imports_of_command(failure);
   std::ranges::copy(answer.findings, std::back_inserter(verdicts));
   for (const Finding& verdict : verdicts) {
-    const bool is_same =
-        fs::path(verdict.subject).filename() == fs::path(wanted).filename() ||
-        (verdict.cause == Cause::framework_version_mismatch && verdict.cause == clue.cause);
+    const bool is_same = fs::path(verdict.subject).filename() == fs::path(wanted).filename() ||
+                         (verdict.cause == Cause::framework_version_mismatch &&
+                          (verdict.cause == clue.cause || clue.cause == Cause::undefined_symbol));
     if (verdict.severity == Severity::error && is_same) {
       adopt(finding, verdict);
       return true;
@@ -39,6 +44,13 @@ bool adopt_verdict(Finding& finding, const Clue& clue, const Failure& failure) {
 }
 
 }  // namespace
+
+fs::path python_that_opens(const Clue& clue, const Failure& failure) {
+  static const Pattern python_error(R"(^\w*Error: )");
+  return python_error.found_in(clue.line.text) && !failure.command.empty()
+             ? python_of(failure.words(), failure.environment).executable
+             : fs::path();
+}
 
 void adopt(Finding& finding, const Finding& verdict) {
   finding.subject = verdict.cause == finding.cause ? finding.subject : verdict.subject;

@@ -18,4 +18,7 @@ void check_symbol_version(Finding& finding, const Clue& clue, const Failure& fai
 void check_undefined_symbol(Finding& finding, const Clue& clue, const Failure& failure);
 void check_indirect_library(Finding& finding, const Clue& clue, const Failure& failure);
 
+/// The command's Python, if the clue is one of its exceptions; otherwise empty.
+fs::path python_that_opens(const Clue& clue, const Failure& failure);
+
 }  // namespace underpin

@@ -2,11 +2,10 @@
 
 #include <set>
 
-#include "base/pattern.h"
+#include "diagnose/checks/load_failure.h"
 #include "diagnose/importers.h"
 #include "knowledge/providers.h"
 #include "machine/library_identity.h"
-#include "machine/python.h"
 #include "supply/fitness.h"
 
 namespace underpin {
@@ -16,7 +15,6 @@ constexpr std::size_t most_replacements_judged = 12;
 
 /// The file that the loader complains of, in the program or the Python that loads it.
 Need need_of_actor(const Clue& clue, const Failure& failure) {
-  static const Pattern python_error(R"(^\w*Error: )");
   Need need{.replaces = true};
   const auto actor = is_file(clue.actor()) ? std::optional<fs::path>(clue.actor())
                                            : failure.environment.find_program(clue.actor());
@@ -25,10 +23,9 @@ Need need_of_actor(const Clue& clue, const Failure& failure) {
   }
   need.importers = {real_path(*actor)};
   const std::string speaker = clue.line.text.substr(0, clue.line.text.find(": "));
-  if (python_error.found_in(clue.line.text) && !failure.command.empty()) {
-    need.host = python_of(failure.words(), failure.environment).executable;
-  } else if (const auto program = failure.environment.find_program(speaker);
-             program && real_path(*program) != need.importers.front()) {
+  need.host = python_that_opens(clue, failure);
+  if (const auto program = failure.environment.find_program(speaker);
+      need.host.empty() && program && real_path(*program) != need.importers.front()) {
     need.host = real_path(*program);
   }
   return need;
