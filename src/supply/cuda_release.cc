@@ -5,6 +5,7 @@
 #include "elf/elf_file.h"
 #include "knowledge/upstream.h"
 #include "machine/cuda_stack.h"
+#include "python/site.h"
 #include "system/mapped_file.h"
 
 namespace underpin {
@@ -80,6 +81,20 @@ std::string major_of_toolkit_around(const fs::path& folder) {
   return major_of_headers((is_below ? above.parent_path() : above) / "include");
 }
 
+/// Of a copy of cuDNN or NCCL. NVIDIA's wheels have it in their names; of two in one folder, nobody
+/// knows whose files these are.
+std::string major_of_add_on(const Copy& copy, const Need& need) {
+  static const Pattern wheel_name(R"(_cu(\d+)-)");
+  if (const auto site = site_folder_above(copy.folder)) {
+    const Paths wheels =
+        glob_under(*site, format("nvidia_{}_cu*.dist-info", copy.folder.parent_path().filename()));
+    if (wheels.size() == 1) {
+      return join(wheel_name.find_all(wheels.front().filename().native()), "");
+    }
+  }
+  return need.kind == Need::Kind::header ? "" : cuda_used_by(copy.path()).value_or(CudaUse()).major;
+}
+
 }  // namespace
 
 std::optional<CudaUse> cuda_used_by(const fs::path& file) {
@@ -132,10 +147,11 @@ Paths folders_in_toolkit(const Need& need) {
 }
 
 std::optional<std::string> objection_to_cuda_release(const Copy& copy, const Need& need) {
-  if (need.cuda_major.empty() || !is_part_of_toolkit(need)) {
+  if (need.cuda_major.empty()) {
     return std::nullopt;
   }
-  const std::string major = major_of_toolkit_around(copy.folder);
+  const std::string major =
+      is_part_of_toolkit(need) ? major_of_toolkit_around(copy.folder) : major_of_add_on(copy, need);
   if (!major.empty() && major != need.cuda_major) {
     return format("belongs to CUDA {}, and this needs CUDA {}", major, need.cuda_major);
   }

@@ -66,3 +66,13 @@ next_project
 make_program app 'char nvcc[] = "Cuda compilation tools, release 13.0, V13.0.88"; int main() {}' "$scratch"/sdk/lib*
 repairs missing-library ./app
 json '.repairs[0].packages[0].name' libcudnn9
+
+# Copies on the machine are held to the same, by a wheel's name or by their own content.
+underpin undo --all
+make_library venv/lib/python3.11/site-packages/nvidia/cudnn/lib/libcudnn_test.so.9 ''
+mkdir venv/lib/python3.11/site-packages/nvidia_cudnn_cu12-9.1.dist-info
+make_library old/libcudnn_test.so.9 'char nvcc[] = "Cuda compilation tools, release 11.8";'
+repairs missing-library ./app
+says 'belongs to CUDA 12, and this needs CUDA 13'
+says 'belongs to CUDA 11, and this needs CUDA 13'
+json '.repairs[0].packages[0].name' libcudnn9
