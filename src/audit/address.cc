@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "base/url.h"
+#include "base/url_secrets.h"
 
 namespace underpin {
 namespace {
@@ -118,12 +119,14 @@ bool is_private_host(std::string_view host) {
 }
 
 std::string without_secret(std::string_view url) {
-  static const Pattern login(R"(^(?P<scheme>https?|ftp)://[^/]*@(?P<rest>.*))");
+  static const Pattern login(R"(^(?P<scheme>https?|ftp)://(?P<rest>.*))");
   static const Pattern credential(
       R"((?i)([?&][\w-]*(?:token|key|secret|passw\w*|sig|signature|credential|auth)=[^&#$]+))");
   auto groups = login.match(url);
-  std::string shown =
-      groups ? format("{}://{}", (*groups)["scheme"], (*groups)["rest"]) : std::string(url);
+  const std::string rest = groups ? (*groups)["rest"] : "";
+  std::string shown = groups
+                          ? format("{}://{}", (*groups)["scheme"], rest.substr(login_length(rest)))
+                          : std::string(url);
   for (const std::string& parameter : credential.find_all(shown)) {
     shown = replace_all(shown, parameter, parameter.substr(0, parameter.find('=')) + "=...");
   }

@@ -84,6 +84,16 @@ class DocumentBuilder : public nlohmann::json_sax<OrderedJson> {
   std::vector<std::ptrdiff_t> starts_;
 };
 
+void edit_texts(OrderedJson& json, std::string (*edit)(std::string_view)) {
+  if (json.is_string()) {
+    json = edit(json.get_ref<const std::string&>());
+  } else if (json.is_structured()) {
+    for (OrderedJson& part : json) {
+      edit_texts(part, edit);
+    }
+  }
+}
+
 }  // namespace
 
 Json::Json(Value value) : value_(std::make_shared<const Value>(std::move(value))) {}
@@ -167,6 +177,12 @@ bool Json::is_true() const { return value_->json->is_boolean() && value_->json->
 
 std::int64_t Json::integer() const {
   return value_->json->is_number_integer() ? value_->json->get<std::int64_t>() : 0;
+}
+
+Json Json::with_texts(std::string (*edit)(std::string_view)) const {
+  OrderedJson copy = *value_->json;
+  edit_texts(copy, edit);
+  return Json(Value(std::move(copy)));
 }
 
 std::string Json::dump() const {

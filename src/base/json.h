@@ -57,6 +57,9 @@ class Json {
   bool is_true() const;
   std::int64_t integer() const;
 
+  /// A copy in which each text, but no key, has gone through `edit`.
+  Json with_texts(std::string (*edit)(std::string_view)) const;
+
   /// One line of ASCII. Bytes that are not UTF-8 become U+FFFD.
   std::string dump() const;
 

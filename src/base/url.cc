@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "base/text.h"
+#include "base/url_secrets.h"
 
 namespace underpin {
 namespace {
@@ -40,13 +41,13 @@ Url::Url(std::string_view text) : path(text), shown(text) {
   }
   scheme = lower_case(text.substr(0, colon));
   text.remove_prefix(colon + 3);
+  text.remove_prefix(login_length(text));
   text = text.substr(0, text.find_first_of("?#"));
-  std::string_view server = text.substr(0, text.find('/'));
+  const std::string_view server = text.substr(0, text.find('/'));
   path = text.substr(server.size());
-  server.remove_prefix(server.rfind('@') + 1);
   host = lower_case(
       server.substr(0, server.starts_with('[') ? server.find(']') + 1 : server.find(':')));
-  shown = format("{}://{}{}", scheme, server, path);
+  shown = mask_url_secrets(format("{}://{}{}", scheme, server, path));
 }
 
 std::optional<fs::path> Url::local_file() const {

@@ -13,7 +13,7 @@ struct Url {
   std::string scheme;  ///< in lower case; "ssh" for git's user@host:path
   std::string host;    ///< in lower case, without user and port
   std::string path;    ///< without query and fragment
-  std::string shown;   ///< the whole, less the user and the query, which may hold secrets
+  std::string shown;   ///< the whole, less the login, the query and any token
 
   explicit Url(std::string_view text);
 

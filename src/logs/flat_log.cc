@@ -7,6 +7,7 @@
 #include "base/log_lines.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/url_secrets.h"
 
 namespace underpin {
 namespace {
@@ -94,7 +95,12 @@ void FlatLog::add_line(std::string_view line, bool is_first, bool is_last) {
   while (is_last && content.ends_with(' ')) {
     content.remove_suffix(1);
   }
-  text_ += content;
+  // A secret is no longer recognised once a quote has cut it, or a signature has taken a part.
+  if (contains_text(content, "://")) {
+    text_ += mask_url_secrets(content);
+  } else {
+    text_ += content;
+  }
   if (is_last) {
     text_ += '\n';
   }

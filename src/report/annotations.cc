@@ -3,12 +3,15 @@
 #include <set>
 
 #include "base/escape.h"
+#include "base/url_secrets.h"
 #include "system/terminal.h"
 
 namespace underpin {
 namespace {
 
-std::string as_message(std::string_view text) { return replace_all(printable(text), "%", "%25"); }
+std::string as_message(std::string_view text) {
+  return replace_all(printable(mask_url_secrets(text)), "%", "%25");
+}
 
 std::string as_property(std::string_view text) {
   return replace_all(replace_all(as_message(text), ":", "%3A"), ",", "%2C");

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/names.h"
+#include "base/url_secrets.h"
 
 namespace underpin {
 namespace {
@@ -39,10 +40,11 @@ bool Console::confirm(std::string_view question) const {
 std::string Console::render(std::initializer_list<Span> spans) const {
   std::string text;
   for (const Span& span : spans) {
+    const std::string shown = printable(mask_url_secrets(span.text));
     if (colour_ && span.style != Style::plain) {
-      text += format("\x1b[{}m{}\x1b[0m", sgr_parameters.of(span.style), printable(span.text));
+      text += format("\x1b[{}m{}\x1b[0m", sgr_parameters.of(span.style), shown);
     } else {
-      text += printable(span.text);
+      text += shown;
     }
   }
   return text;

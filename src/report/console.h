@@ -22,7 +22,8 @@ struct Span {
   Style style = Style::plain;
 };
 
-/// Text for people. Everything is escaped on its way out, so callers may pass foreign text.
+/// Text for people. Everything is escaped on its way out, and the secrets in URLs are masked, so
+/// callers may pass foreign text.
 class Console {
  public:
   /// Uses colour on a terminal, unless NO_COLOR is set or TERM is dumb.

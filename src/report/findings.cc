@@ -1,5 +1,6 @@
 #include "report/findings.h"
 
+#include "base/url_secrets.h"
 #include "report/annotations.h"
 
 namespace underpin {
@@ -20,6 +21,10 @@ std::string place_of(const Evidence& evidence) {
                   *evidence.log_line);
   }
   return format("{}:{}: ", evidence.log_file, *evidence.log_line);
+}
+
+std::string json_line(const Json& answer) {
+  return answer.with_texts(mask_url_secrets).dump() + '\n';
 }
 
 Json evidence_json(const Evidence& evidence) {
@@ -98,13 +103,13 @@ void print_json(const Findings& findings, const std::vector<Json::Member>& more)
                                        {"findings", Json::array(findings, finding_json)}};
   members.insert(members.end(), more.begin(), more.end());
   std::ranges::for_each(findings, annotate_for_ci);
-  print_data(Json::object(members).dump() + '\n');
+  print_data(json_line(Json::object(members)));
 }
 
 void print_refusal_json(std::string_view reason) {
   const Json answer =
       Json::object({{"schema", json_schema}, {"findings", Json::array({})}, {"error", reason}});
-  write_to(Stream::output, answer.dump() + '\n');
+  write_to(Stream::output, json_line(answer));
 }
 
 Json finding_json(const Finding& finding) {

@@ -3,11 +3,11 @@
 #include <cctype>
 
 #include "base/pattern.h"
+#include "base/url_secrets.h"
 
 namespace underpin {
 namespace {
 
-constexpr std::string_view secret_mask = "***";
 constexpr std::string_view secret_words =
     "TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|AUTH|COOKIE|JWT|API_?KEY|_KEY|_PASS\\b|_PAT\\b";
 
@@ -56,13 +56,12 @@ std::string mask_matches(const std::string& text, const Pattern& pattern) {
   return result.append(text, copied);
 }
 
-/// Credentials that show by their form or their place.
+/// Credentials that show by their form or their place. Since a snapshot gets published, a URL also
+/// loses a harmless user or query.
 const std::vector<Pattern>& credential_patterns() {
   static const std::vector<Pattern> patterns = {
       Pattern(R"((?P<before>://)(?P<secret>[^\s/]+)@)"),
-      Pattern(R"((?P<before>://[^\s/:@]+:)(?P<secret>[^\s@]*[^\s@\d/][^\s@]*)@)"),
       Pattern(R"((?P<before>://[^\s?]*\?)(?P<secret>[^\s"']+))"),
-      Pattern(R"((?P<before>://[^\s/]+/t/)(?P<secret>[^\s/]+))"),  // a conda channel's token
       Pattern(format(R"((?i)(?P<before>(?:{})\w*=)(?P<secret>"[^"]*"|'[^']*'|\S+))", secret_words)),
       Pattern(R"(\b(?P<secret>(?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|pypi-AgE)[\w-]{16,})"
               R"(|hf_[A-Za-z0-9]{30,}|sk-[\w-]{32,}|AKIA[A-Z0-9]{16}))")};
@@ -106,6 +105,7 @@ std::string Masker::operator()(std::string text) const {
   for (const std::string& secret : secrets_) {
     text = replace_all(text, secret, secret_mask);
   }
+  text = mask_url_secrets(text);
   for (const Pattern& pattern : credential_patterns()) {
     text = mask_matches(text, pattern);
   }

@@ -1,5 +1,6 @@
 #include "snapshot/snapshot_file.h"
 
+#include "base/url_secrets.h"
 #include "snapshot/layouts.h"
 #include "system/archive.h"
 
@@ -97,7 +98,7 @@ Snapshot parse_snapshot(std::string_view text, const std::string& source) {
   }
   Snapshot snapshot;
   try {
-    codec::decode(json, snapshot);
+    codec::decode(json.with_texts(mask_url_secrets), snapshot);  // 0.1.0 missed some
   } catch (const codec::Mismatch& mismatch) {
     throw Error(format("{} is damaged: {} has the wrong type", source, mismatch.place));
   }

@@ -93,7 +93,7 @@ TEST(Masker, HidesTheUserAndSparesLookAlikes) {
             "-I/home/USER/x:/home/USER /tmp/pytest-of-USER");
   EXPECT_EQ(mask("/users/adam false Ada canada"), "/users/adam false Ada canada");
   EXPECT_EQ(mask("https://a:p@ss@host/x https://a:p/ss@host"),
-            "https://***@host/x https://a:***@host");
+            "https://***@host/x https://***@host");
   EXPECT_EQ(Masker(Environment(Environment::Variables{{"USER", "ubuntu"}}))("ubuntu 22.04"),
             "ubuntu 22.04");
 }
