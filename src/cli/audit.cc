@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "report/findings.h"
+#include "system/project_code.h"
 #include "system/signals.h"
 
 namespace underpin {
@@ -25,6 +26,7 @@ class AuditCommand : public Command {
     if (!is_folder(folder_)) {
       throw Error(format("{} is not a folder", folder_));
     }
+    forbid_project_code(context.environment, {folder_});
     ProjectFiles files(real_path(folder_));
     files.read_all();
     if (files.all().empty()) {

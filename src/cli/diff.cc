@@ -4,6 +4,7 @@
 #include "report/snapshots.h"
 #include "snapshot/masker.h"
 #include "snapshot/snapshot_file.h"
+#include "system/project_code.h"
 
 namespace underpin {
 namespace {
@@ -23,6 +24,7 @@ class DiffCommand : public Command {
     if (files_.empty() || files_.size() > 2) {
       throw Error("diff takes one or two snapshots; `underpin cluster --from DIR` groups more");
     }
+    forbid_project_code(context.environment);
     const Snapshot first = read_snapshot(files_.front());
     const bool is_local = files_.size() == 1;
     const Snapshot second = is_local ? snapshot_here(first.question, context.environment)

@@ -3,6 +3,7 @@
 #include "logs/log_file.h"
 #include "report/findings.h"
 #include "report/manual.h"
+#include "system/project_code.h"
 
 namespace underpin {
 namespace {
@@ -33,6 +34,7 @@ class ExplainCommand : public Command {
       }
       return exit_ok;
     }
+    forbid_project_code(context.environment, logs_);
     const Signatures signatures = load_signatures(context.environment);
     const Findings findings = diagnose_log(read_logs(signatures), context.environment,
                                            log_only_ ? Checks::log_only : Checks::on_this_machine);

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "report/findings.h"
 #include "report/provision.h"
+#include "system/project_code.h"
 
 namespace underpin {
 namespace {
@@ -33,6 +34,7 @@ class ProvidesCommand : public Command {
     if (names_.size() != 1) {
       throw Error("give one name; see `underpin provides --help`");
     }
+    forbid_project_code(context.environment, {user_});
     const Console messages(Stream::error, context.environment);
     const ProvidesAnswer answer = ask_provides({names_.front(), kind_, user_, freshness()},
                                                context.environment, messages.progress());

@@ -4,6 +4,7 @@
 #include "report/findings.h"
 #include "report/snapshots.h"
 #include "snapshot/snapshot_file.h"
+#include "system/project_code.h"
 
 namespace underpin {
 namespace {
@@ -38,6 +39,7 @@ class SnapshotCommand : public Command {
     if (access_to(output_) && !is_file(output_)) {
       throw Error(format("cannot write {}: it is not a regular file", output_));
     }
+    forbid_project_code(context.environment);
     question_.imports = module_names(imports_);
     std::optional<ProjectTarget> project;
     if (!project_.empty()) {

@@ -4,6 +4,7 @@
 #include "cli/lists.h"
 #include "report/findings.h"
 #include "report/verdicts.h"
+#include "system/project_code.h"
 
 namespace underpin {
 namespace {
@@ -27,6 +28,7 @@ class WhyCommand : public Command {
   }
 
   int run(const Context& context) override {
+    forbid_project_code(context.environment, question_.targets);
     complete_question();
     const WhyAnswer answer = ask_why(question_, context.environment);
     const std::string refusals = join(answer.refusals, "; ");

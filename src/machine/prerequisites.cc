@@ -43,7 +43,8 @@ std::optional<InstalledItem> sight(SightKind kind, const std::string& name, cons
 }  // namespace
 
 NeedSearch ask_python(const fs::path& python, const Strings& modules, const Prober& prober) {
-  Strings command = {python, "-c", std::string(probes::modules_script())};
+  Strings command = {python, "-c", std::string(probes::modules_script()),
+                     prober.environment().get("PYTHONPATH").value_or("")};
   command.insert(command.end(), modules.begin(), modules.end());
   const Trial trial = prober.run(command, "/");
   if (!trial.succeeded()) {

@@ -10,7 +10,8 @@ struct Python {
   Paths module_path;  ///< sys.path
 };
 
-/// Asks the Python that choose_python() gives.
+/// Asks the Python that choose_python() gives. If no command has run it, its files are read
+/// instead, so that no .pth file runs.
 Python python_of(const Strings& command_words, const Environment& environment);
 
 }  // namespace underpin

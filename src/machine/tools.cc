@@ -8,20 +8,19 @@
 #include "python/pyenv.h"
 #include "system/distinct_folders.h"
 #include "system/mapped_file.h"
+#include "system/project_code.h"
 
 namespace underpin {
 namespace {
 
 constexpr std::size_t most_of_a_family = 32;
 
-/// PATH, and then prefixes that are no part of the project, whose programs may be anyone's.
+/// PATH, and then the prefixes where software is kept.
 Paths tool_folders(const Environment& environment) {
   Paths folders = program_folders(environment);
   std::ranges::copy(glob_under("/opt/rh", "*/root/usr/bin"), std::back_inserter(folders));
-  const fs::path project = real_path(".");
-  const bool is_project = project != "/" && project != environment.home();
   for (const fs::path& folder : Places(environment).installed_folders(Need::Kind::program)) {
-    if (folder.filename() == "bin" && !(is_project && is_within(real_path(folder), project))) {
+    if (folder.filename() == "bin") {
       folders.push_back(folder);
     }
   }
@@ -122,9 +121,11 @@ ToolCopies find_tools(const Strings& families, const Prober& prober) {
   for (const std::string& family : families) {
     list.add(family, first_on_path(family, environment).value_or(""), true);
   }
+  const ProjectCode project_code(environment);
   for (const fs::path& folder : tool_folders(environment)) {
     for (const std::string& name : list_folder(folder)) {
-      if (const std::string family = family_of_program(name, families); !family.empty()) {
+      if (const std::string family = family_of_program(name, families);
+          !family.empty() && !project_code.includes(folder / name)) {
         list.add(family, folder / name, false);
       }
     }

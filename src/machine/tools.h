@@ -19,7 +19,7 @@ inline constexpr auto tool_families = std::to_array<std::string_view>(
 
 /// Every copy on PATH and in the places where software is kept, also those with a version or a
 /// target in their name. Each is asked for its version. Within a family the default comes first.
-/// Nothing in a relative entry of PATH is run.
+/// A project's own programs are left out; see ProjectCode.
 ToolCopies find_tools(const Strings& families, const Prober& prober);
 
 inline ToolCopies observe_tools(const Prober& prober) {

@@ -50,7 +50,8 @@ std::optional<fs::path> behind_pyenv_shim(const fs::path& program, const Environ
     fs::path candidate = versions /
                          installed_version(std::string(choice), root.list_folder(versions)) /
                          "bin" / program.filename();
-    if (root.is_file(candidate)) {
+    // As in pyenv, a clone's .python-version cannot name a program of its own by a path.
+    if (is_within(candidate, versions) && root.is_file(candidate)) {
       return candidate;
     }
   }

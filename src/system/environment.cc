@@ -70,7 +70,7 @@ std::optional<fs::path> Environment::home() const {
 
 fs::path Environment::temporary_folder() const {
   const std::string named = get("TMPDIR").value_or("");
-  return named.empty() ? "/tmp" : named;
+  return named.empty() ? "/tmp" : fs::absolute(named);
 }
 
 fs::path Environment::cache_folder() const { return own_folder("XDG_CACHE_HOME", ".cache"); }

@@ -10,6 +10,7 @@
 #include <array>
 
 #include "system/overlay.h"
+#include "system/project_code.h"
 #include "system/resources.h"
 
 namespace underpin {
@@ -63,7 +64,12 @@ int Ending::status() const {
   return signal != 0 ? 128 + signal : exit_code;
 }
 
-int replace_process(const Invocation& invocation) {
+int replace_process(const Invocation& wanted) {
+  const std::optional<Invocation> permitted = permitted_form_of(wanted);
+  if (!permitted) {
+    return EACCES;
+  }
+  const Invocation& invocation = *permitted;
   if (!invocation.folder.empty() && chdir(invocation.folder.c_str()) != 0) {
     return errno;
   }

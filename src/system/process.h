@@ -61,8 +61,8 @@ class Child {
   std::optional<Ending> ending_;
 };
 
-/// Becomes the program. Returns only if it cannot, with the errno.
-int replace_process(const Invocation& invocation);
+/// Becomes the program; every start comes through here. Returns only if it cannot, with the errno.
+int replace_process(const Invocation& wanted);
 
 struct Captured {
   Ending ending;

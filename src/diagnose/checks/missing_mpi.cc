@@ -6,7 +6,7 @@
 #include "machine/conda.h"
 #include "machine/package_manager.h"
 #include "machine/places.h"
-#include "system/process.h"
+#include "system/trial.h"
 
 namespace underpin {
 namespace {
@@ -51,7 +51,8 @@ void expose_mpi_files(Effects& effects, Exposure::Base base, const fs::path& inc
 bool expose_as_wrapper_does(Effects& effects, const fs::path& wrapper,
                             const Environment& environment) {
   static const Pattern folder_option(R"((?:^|\s)-[IL](/\S+))");
-  const Strings named = folder_option.find_all(capture({{wrapper, "-show"}, environment}).output);
+  const Strings named =
+      folder_option.find_all(run_trial({{wrapper, "-show"}, environment}, time_to_answer).output);
   const Paths folders(named.begin(), named.end());
   const std::vector<Copy> headers = find_copies({Need::Kind::header, "mpi.h"}, folders);
   const std::vector<Copy> libraries = find_copies({Need::Kind::link_library, "mpi"}, folders);

@@ -20,6 +20,9 @@ TEST(Pyenv, TakesTheNewestPlainReleaseOfASeries) {
   EXPECT_EQ(chosen("3.13"), top.path() / "versions/3.13.2/bin/python");
   EXPECT_EQ(chosen("3.13t"), top.path() / "versions/3.13.3t/bin/python");
   EXPECT_EQ(chosen("3.13.4-venv"), top.path() / "versions/3.13.4-venv/bin/python");
+  top.shell("mkdir -p clone/bin && touch clone/bin/python");
+  EXPECT_EQ(chosen("../clone"), std::nullopt);
+  EXPECT_EQ(chosen(top / "clone"), std::nullopt);
 }
 
 }  // namespace
