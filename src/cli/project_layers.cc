@@ -1,6 +1,7 @@
 #include "cli/project_layers.h"
 
 #include "repair/trial_record.h"
+#include "repair/used_entries.h"
 #include "report/repairs.h"
 #include "system/overlay.h"
 
@@ -48,6 +49,9 @@ Layers approved_layers(const Project& project, const Context& context, bool trus
   recover_build_folders(project, context);
   Layers layers = project.layers();
   require_approval(layers, project, context, trust);
+  if (!layers.empty()) {
+    hold_store_entries(project, context.environment);
+  }
   return layers;
 }
 

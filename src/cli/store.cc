@@ -13,35 +13,35 @@ class StoreCommand : public Command {
         .name = "store",
         .summary = "List what the cache holds for repairs and pins, or remove what nothing uses",
         .examples = {"underpin store", "underpin store --clean"},
-        .options = {{"--clean", "Remove the entries that no project uses", &clean_}}};
+        .options = {
+            {"--clean", "Remove the entries that no project uses", &clean_},
+            {"--forget-missing", "With --clean, take the projects that cannot be found for deleted",
+             &forget_missing_}}};
   }
 
   int run(const Context& context) override {
-    const Console console(Stream::output, context.environment);
-    std::vector<StoreEntry> kept = list_store(context.environment);
-    std::vector<StoreEntry> removed;
-    if (clean_) {
-      const auto unused = std::ranges::stable_partition(
-          kept, [](const StoreEntry& entry) { return !entry.projects.empty(); });
-      removed.assign(unused.begin(), unused.end());
-      kept.erase(unused.begin(), unused.end());
-      remove_from_store(removed, context.environment, [&](const std::string& step) {
-        Console(Stream::error, context.environment).line({step});
-      });
+    if (forget_missing_ && !clean_) {
+      throw Error("--forget-missing goes with --clean");
     }
+    const Console console(Stream::output, context.environment);
+    const StoreListing listing =
+        clean_ ? clean_store(forget_missing_ ? MissingProjects::forget : MissingProjects::keep,
+                             context.environment,
+                             Console(Stream::error, context.environment).progress())
+               : list_store(context.environment);
     if (context.json) {
-      print_json({}, {{"entries", Json::array(kept, store_entry_json)},
-                      {"removed", Json::array(removed, store_entry_json)}});
+      print_json({}, store_json(listing));
     } else if (clean_) {
-      print_store_cleaning(console, removed, kept);
+      print_store_cleaning(console, listing);
     } else {
-      print_store(console, kept);
+      print_store(console, listing);
     }
     return exit_ok;
   }
 
  private:
   bool clean_ = false;
+  bool forget_missing_ = false;
 };
 
 }  // namespace

@@ -1,9 +1,12 @@
 #include "cli/commands.h"
 #include "cli/project_layers.h"
 #include "repair/activation.h"
+#include "repair/built_files.h"
 #include "repair/trial_record.h"
+#include "repair/used_entries.h"
 #include "report/findings.h"
 #include "report/repairs.h"
+#include "report/store.h"
 
 namespace underpin {
 namespace {
@@ -25,15 +28,20 @@ class UndoCommand : public Command {
     const Project project = Project::around_here();
     recover_build_folders(project, context);
     const Layers removed = choose(project.layers());
+    const Console console(Stream::output, context.environment);
+    const Paths built_files = files_that_need(removed, project, context.environment);
+    if (!context.json) {
+      print_files_to_rebuild(console, built_files);
+    }
     if (!removed.empty()) {
       remove(removed, project, context);
     }
     if (context.json) {
-      print_json({}, {{"removed", Json::array(removed, layer_json)}});
+      print_json({}, {{"removed", Json::array(removed, layer_json)},
+                      {"built_files", paths_json(built_files)}});
       return exit_ok;
     }
-    print_removal(Console(Stream::output, context.environment), removed,
-                  variables_with(removed, project, context.environment));
+    print_removal(console, removed, variables_with(removed, project, context.environment));
     return exit_ok;
   }
 
@@ -50,6 +58,24 @@ class UndoCommand : public Command {
       std::erase_if(layers, [&](const Layer& layer) { return has_id(removed, layer.id); });
     });
     record.end();
+    hold_store_entries(project, context.environment);
+  }
+
+  static Paths files_that_need(const Layers& removed, const Project& project,
+                               const Environment& environment) {
+    try {
+      Layers layers = project.layers();
+      std::erase_if(layers, [&](const Layer& layer) { return !is_available(layer, environment); });
+      // Of a layer that is not approved here, as after a move, only the packages count.
+      for (Layer& layer : layers) {
+        if (!project.is_approved(layer, environment)) {
+          layer.effects = {.extends_prefix = layer.effects.extends_prefix};
+        }
+      }
+      return files_loading_from(removed, layers, project.root(), environment);
+    } catch (const std::runtime_error&) {
+      return {};  // nothing was built with a layer that cannot be put to use
+    }
   }
 
   /// The variables in which an earlier `eval "$(underpin env)"` has left `layers`.

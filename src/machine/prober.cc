@@ -4,6 +4,7 @@
 #include "system/hash.h"
 #include "system/mapped_file.h"
 #include "system/memory_program.h"
+#include "system/private_files.h"
 #include "system/resources.h"
 
 namespace underpin {
@@ -17,7 +18,7 @@ constexpr std::string_view end_of_entry = "\nend of probe\n";
 std::optional<fs::path> probe_cache(const Environment& environment) {
   try {
     fs::path folder = environment.cache_folder() / "probes/v1";
-    make_folders(folder);
+    make_private_folder(folder);
     return folder;
   } catch (const Error&) {
     return std::nullopt;  // a machine with no writable home is probed afresh each time

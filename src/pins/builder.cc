@@ -7,6 +7,7 @@
 #include "pins/steps.h"
 #include "system/lock.h"
 #include "system/logged_run.h"
+#include "system/private_files.h"
 
 namespace underpin {
 namespace {
@@ -25,7 +26,7 @@ class Builder {
  public:
   Builder(const PlannedPin& pin, const fs::path& work, const fs::path& log,
           const SyncOptions& options)
-      : pin_(pin), recipe_(pin.recipe), work_(work), options_(options), log_(log) {}
+      : pin_(pin), recipe_(pin.recipe), work_(work), options_(options), log_(log, pin.passed_on) {}
 
   /// Returns the installed tree.
   fs::path build(const fs::path& archive) {
@@ -198,6 +199,7 @@ bool build_entry(const PlannedPin& pin, const fs::path& archive, const PinStore&
   // The compilers of a build that was killed may still be running, so no folder is used twice.
   const fs::path work =
       attempts / format("{:x}", std::chrono::system_clock::now().time_since_epoch().count());
+  make_private_folder(attempts);  // a configure script writes variables into its files
   try {
     store.add(pin.entry, Builder(pin, work, store.log(pin.entry), options).build(archive),
               pin.inputs);

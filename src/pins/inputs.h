@@ -17,6 +17,12 @@ struct BuildInputs {
 
   std::string key() const;
 
+  void pass_on(const std::string& variable, const std::string& value);
+
+  /// Replaces the value of each passed-on variable by a hash, and returns those values. Call it
+  /// after key(), and before the inputs are stored or compared.
+  std::map<std::string, std::string, std::less<>> hash_passed_on();
+
   /// A phrase for each input that differs from `before`.
   Strings changes_since(const BuildInputs& before) const;
 };

@@ -1,7 +1,7 @@
 #include "pins/pin_store.h"
 
-#include "base/toml.h"
-#include "system/hash.h"
+#include "system/logged_run.h"
+#include "system/private_files.h"
 
 namespace underpin {
 namespace {
@@ -26,6 +26,14 @@ Strings PinStore::entries() const {
 }
 
 std::optional<BuildInputs> PinStore::inputs_of(const std::string& entry) const {
+  std::optional<BuildInputs> inputs = stored_inputs_of(entry);
+  if (inputs) {
+    inputs->hash_passed_on();
+  }
+  return inputs;
+}
+
+std::optional<BuildInputs> PinStore::stored_inputs_of(const std::string& entry) const {
   try {
     return BuildInputs::parse(read_file(inputs_file(prefix(entry)), largest_record));
   } catch (const Error&) {
@@ -44,38 +52,24 @@ void PinStore::add(const std::string& entry, const fs::path& draft,
   }
 }
 
-void PinStore::hold(const fs::path& holder, const Strings& entries) const {
-  if (held_by(holder) == entries) {
-    return;
+void PinStore::remove_old_secrets() const {
+  for (const char* kind : {"logs/*", "work/*"}) {
+    std::ranges::for_each(glob_under(root_, kind), make_private);
   }
-  Strings quoted;
-  std::ranges::transform(entries, std::back_inserter(quoted), toml_quote);
-  make_folders(root_ / "holders");
-  write_file(record_of(holder), format("holder = {}\nentries = [{}]\n", toml_quote(holder.native()),
-                                       join(quoted, ", ")));
-}
-
-Strings PinStore::held_by(const fs::path& holder) const {
-  try {
-    return TomlTable::parse(read_file(record_of(holder), largest_record), "").texts("entries");
-  } catch (const Error&) {
-    return {};
+  for (const std::string& entry : entries()) {
+    BuildInputs inputs = stored_inputs_of(entry).value_or(BuildInputs());
+    const Secrets secrets = inputs.hash_passed_on();
+    if (!secrets.empty() && is_writable(prefix(entry))) {
+      if (is_writable(log(entry))) {
+        hide_secrets_in(log(entry), secrets);
+      }
+      write_file(inputs_file(prefix(entry)), inputs.text());
+    }
   }
 }
 
-std::map<fs::path, Paths> PinStore::holders() const {
-  std::map<fs::path, Paths> by_entry;
-  for (const fs::path& file : glob_under(root_, "holders/*")) {
-    if (file.has_extension()) {
-      continue;  // still being written
-    }
-    const TomlTable record = TomlTable::parse(read_file(file, largest_record), file.native());
-    for (const std::string& entry :
-         is_file(record.text("holder")) ? record.texts("entries") : Strings()) {
-      by_entry[prefix(entry)].emplace_back(record.text("holder"));
-    }
-  }
-  return by_entry;
+std::unique_ptr<InUseMark> PinStore::mark_in_use() const {
+  return is_folder(root_) && !is_writable(root_) ? nullptr : std::make_unique<InUseMark>(root_);
 }
 
 Paths PinStore::contents() const {
@@ -86,14 +80,19 @@ Paths PinStore::contents() const {
   return all;
 }
 
-Paths PinStore::sources_of(const fs::path& prefix) const {
-  const std::string hashes = inputs_of(prefix.filename()).value_or(BuildInputs()).values["source"];
-  Paths archives;
-  for (const std::string_view hash : words(hashes)) {
-    archives.push_back(source(std::string(hash)));
+Paths PinStore::needed_by(const fs::path& prefix) const {
+  Paths needed;
+  for (const auto inputs = inputs_of(prefix.filename()).value_or(BuildInputs());
+       const auto& [label, value] : inputs.values) {
+    if (label.starts_with("dependency ")) {
+      needed.push_back(this->prefix(value));
+    } else if (label == "source") {
+      for (const std::string_view hash : words(value)) {
+        needed.push_back(source(std::string(hash)));
+      }
+    }
   }
-  std::erase_if(archives, std::not_fn(is_file));
-  return archives;
+  return needed;
 }
 
 void PinStore::remove(const Paths& unused) const {
@@ -106,10 +105,6 @@ void PinStore::remove(const Paths& unused) const {
     }
     remove_tree(held.path());
   }
-}
-
-fs::path PinStore::record_of(const fs::path& holder) const {
-  return root_ / "holders" / short_hash(holder.native());
 }
 
 }  // namespace underpin

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "pins/holders.h"
 #include "pins/inputs.h"
 #include "system/environment.h"
 #include "system/lock.h"
@@ -41,30 +42,30 @@ class PinStore {
   /// Makes the tree `draft` the entry, in one step. The caller holds the entry's lock.
   void add(const std::string& entry, const fs::path& draft, const BuildInputs& inputs) const;
 
-  /// Records that the file `holder` relies on exactly these entries, for as long as it exists.
-  void hold(const fs::path& holder, const Strings& entries) const;
-  Strings held_by(const fs::path& holder) const;
+  /// The manifests and CMake build folders that rely on entries.
+  Holders holders() const { return {root_ / "holders", 1}; }
 
-  /// The holders that still exist, by the paths of their entries.
-  std::map<fs::path, Paths> holders() const;
+  /// Release 0.1.0 kept the values of passed-on variables, and logs that anyone could read.
+  void remove_old_secrets() const;
 
   /// All that takes room: entries, sources, and the work of failed builds.
   Paths contents() const;
 
-  /// The archives from which the entry at `prefix` can be built again.
-  Paths sources_of(const fs::path& prefix) const;
+  /// The entries that the one at `prefix` depends on, and the archives from which it can be built
+  /// again.
+  Paths needed_by(const fs::path& prefix) const;
 
-  /// Held by a sync that has entries to add, which no holder has yet.
-  std::unique_ptr<InUseMark> mark_in_use() const { return std::make_unique<InUseMark>(root_); }
+  /// Held by a sync until its holder has the entries. Null if the store is read-only.
+  std::unique_ptr<InUseMark> mark_in_use() const;
 
   /// An Error while a sync has the store in use.
-  void require_idle() const { InUseMark::require_none(root_, "a sync"); }
+  FileLock exclude_syncs() const { return InUseMark::exclude_all(root_, "a sync"); }
 
   /// Takes some of `contents()`.
   void remove(const Paths& unused) const;
 
  private:
-  fs::path record_of(const fs::path& holder) const;
+  std::optional<BuildInputs> stored_inputs_of(const std::string& entry) const;
 
   fs::path root_;
 };

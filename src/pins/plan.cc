@@ -133,7 +133,8 @@ PlannedPin plan_pin(const Recipe& recipe, const Toolchain& toolchain, const Envi
   for (const std::string& name : recipe.environment) {
     if (const auto value = user.get(name)) {
       pin.environment.set(name, *value);
-      pin.inputs.values["$" + name] = *value;
+      pin.passed_on[name] = *value;
+      pin.inputs.pass_on(name, *value);
     }
   }
   for (const PlannedPin& other : earlier) {
@@ -148,6 +149,7 @@ PlannedPin plan_pin(const Recipe& recipe, const Toolchain& toolchain, const Envi
     pin.inputs.values["CPU features"] = cpu_features();
   }
   pin.entry = format("{}-{}-{}", recipe.name, recipe.version, pin.inputs.key());
+  pin.inputs.hash_passed_on();
   return pin;
 }
 

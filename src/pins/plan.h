@@ -11,6 +11,8 @@ struct PlannedPin {
   BuildInputs inputs;
   /// What the build sees of the user's variables. Those that can change the result are in `inputs`.
   Environment environment;
+  /// Those that the recipe asks for. They may be tokens, so `inputs` has only their hashes.
+  Environment::Variables passed_on;
   std::string entry;
   fs::path prefix;
   /// By name, indirect ones too.

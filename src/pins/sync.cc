@@ -50,15 +50,14 @@ bool replaces(const PlannedPin& pin, const std::string& entry, const PinStore& s
 }
 
 void hold_entries(const PlannedPins& plan, const fs::path& holder, const PinStore& store) {
-  Strings entries = store.held_by(holder);
-  for (const PlannedPin& pin : plan) {
-    if (store.has(pin.entry)) {
-      std::erase_if(entries, [&](const std::string& old) { return replaces(pin, old, store); });
-      entries.push_back(pin.entry);
+  store.holders().update(holder, [&](Strings& entries) {
+    for (const PlannedPin& pin : plan) {
+      if (store.has(pin.entry)) {
+        std::erase_if(entries, [&](const std::string& old) { return replaces(pin, old, store); });
+        entries.push_back(pin.entry);
+      }
     }
-  }
-  std::ranges::sort(entries);
-  store.hold(holder, entries);
+  });
 }
 
 /// Does `work` for each index of the pins, until one fails.
@@ -80,19 +79,18 @@ SyncResult sync_pins(const Recipes& recipes, const fs::path& holder, SyncGoal go
   const SignalGuard guard;
   const PinStore store(options.environment);
   const PlannedPins plan = plan_pins(recipes, options.environment, store);
-  SyncResult result;
+  SyncResult result{.in_use = goal == SyncGoal::plan ? nullptr : store.mark_in_use()};
   for (const PlannedPin& pin : plan) {
     result.pins.push_back({pin.recipe, pin.prefix, store.log(pin.entry), PinState::present});
     if (!store.has(pin.entry)) {
       result.pins.back().state = PinState::absent;
-      result.pins.back().reasons = reasons_to_build(pin, store, store.held_by(holder));
+      result.pins.back().reasons = reasons_to_build(pin, store, store.holders().of(holder).entries);
     }
   }
   if (goal == SyncGoal::plan) {
     return result;
   }
-  const bool has_work = std::ranges::count(result.pins, PinState::absent, &SyncedPin::state) > 0;
-  const auto in_use = has_work ? store.mark_in_use() : nullptr;
+  store.remove_old_secrets();
   Paths archives(plan.size());
   for_each_pin(result, [&](std::size_t i) {
     if (result.pins[i].state == PinState::absent) {

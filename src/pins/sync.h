@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "pins/options.h"
 #include "pins/recipe.h"
+#include "system/lock.h"
 
 namespace underpin {
 
@@ -29,6 +30,8 @@ struct SyncedPin {
 struct SyncResult {
   std::vector<SyncedPin> pins;
   Findings findings;  ///< why it stopped, if it did
+  /// Keeps the entries from a cleaning, while the caller writes the holder or links to them.
+  std::unique_ptr<InUseMark> in_use;
 };
 
 /// Brings `recipes`, which are in build order, into the store. All sources are fetched before the

@@ -1,5 +1,7 @@
 #include "repair/last_failure.h"
 
+#include "system/private_files.h"
+
 namespace underpin {
 namespace {
 
@@ -61,9 +63,9 @@ void LastFailure::save(const Environment& environment) const {
   }
   fields.insert(fields.end(), command.begin(), command.end());
   const fs::path file = last_failure_file(environment);
-  make_folders(file.parent_path());
-  fs::permissions(file.parent_path(), fs::perms::owner_all);  // a log may hold secrets
+  make_private_folder(file.parent_path());
   write_file(file, join(fields, std::string_view("\0", 1)) + '\0' + output);
+  make_private(file);
 }
 
 void OutputKeeper::add(std::string_view bytes) {

@@ -2,6 +2,7 @@
 
 #include "repair/activation.h"
 #include "repair/repairs_file.h"
+#include "repair/used_entries.h"
 #include "system/hash.h"
 #include "system/lock.h"
 
@@ -116,6 +117,7 @@ void Project::record(const Layers& repairs, const Environment& environment) cons
       layers.push_back(layer);
     }
   });
+  hold_store_entries(*this, environment);
 }
 
 std::vector<Project> Project::all_known(const Environment& environment) {
@@ -124,7 +126,7 @@ std::vector<Project> Project::all_known(const Environment& environment) {
   for (const fs::path& approval : glob_under(environment.state_folder(), "approved/v1/*")) {
     const std::string line = read_file(approval, longest_path);
     const Project project(line.substr(0, line.rfind('\n')));
-    if (is_file(project.repairs_file()) &&
+    if (project.root().is_absolute() &&
         std::ranges::count(projects, project.root(), &Project::root) == 0) {
       projects.push_back(project);
     }

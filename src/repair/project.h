@@ -19,6 +19,8 @@ class Project {
   /// Hidden folders are left out.
   static void visit_files(const fs::path& top, const std::function<void(const fs::path&)>& visit);
 
+  explicit Project(fs::path root) : root_(std::move(root)) {}
+
   const fs::path& root() const { return root_; }
   fs::path repairs_file() const { return root_ / ".underpin/repairs.toml"; }
 
@@ -34,7 +36,7 @@ class Project {
   /// packages.
   void record(const Layers& repairs, const Environment& environment) const;
 
-  /// The projects in which this user has made or approved a repair, and which still have some.
+  /// The projects in which this user has made or approved a repair. Some may be gone.
   static std::vector<Project> all_known(const Environment& environment);
 
   /// A repairs file can come with a clone and can make any command load any code. So a layer is
@@ -43,8 +45,6 @@ class Project {
   void approve(const Layer& layer, const Environment& environment) const;
 
  private:
-  explicit Project(fs::path root) : root_(std::move(root)) {}
-
   fs::path approval_file(const Layer& layer, const Environment& environment) const;
 
   fs::path root_;

@@ -3,6 +3,7 @@
 #include "repair/activation.h"
 #include "repair/build_tree.h"
 #include "repair/planner.h"
+#include "repair/store.h"
 
 namespace underpin {
 namespace {
@@ -24,6 +25,7 @@ void require_paths(const Layer& layer, const Project& project) {
 Strings replay_layers(const Layers& layers, const Project& project, const Environment& environment,
                       const Progress& progress, bool may_build) {
   Planner planner(environment, project.root(), progress, may_build);
+  const auto in_use = Store(environment).mark_in_use();
   Strings obstacles;
   for (const Layer& layer : layers) {
     try {

@@ -224,9 +224,20 @@ Paths Store::entries() const {
   return all;
 }
 
+Paths Store::needed_by(const fs::path& entry) const {
+  Paths needed;
+  for (const fs::path& link :
+       entry.parent_path() == root_ / "views" ? glob_under(entry, "*") : Paths{entry}) {
+    std::error_code is_no_link;
+    if (fs::path target = fs::read_symlink(link, is_no_link); !is_no_link) {
+      needed.push_back(std::move(target));
+    }
+  }
+  return needed;
+}
+
 void Store::remove(const Paths& unused, const Progress& progress) const {
   const FileLock held = lock(progress);
-  InUseMark::require_none(root_, "a fix");
   const TemporaryFolder bin(root_ / "work");
   for (const fs::path& entry : unused) {
     // Renamed first, so that no half of an entry is left under its name.

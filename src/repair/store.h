@@ -5,6 +5,7 @@
 
 #include "packages/package.h"
 #include "packages/unpack.h"
+#include "pins/holders.h"
 #include "repair/launchers.h"
 #include "system/lock.h"
 
@@ -20,6 +21,7 @@ namespace underpin {
 ///     views/HASH      symlinks to chosen entries of one folder
 ///     copies/HASH     a library with its $ORIGIN written out, for a view
 ///     launchers/HASH  scripts that stand in for a compiler or a build tool
+///     holders/HASH    a project, and the entries that its repairs used last
 class Store {
  public:
   explicit Store(const Environment& environment);
@@ -64,9 +66,18 @@ class Store {
   /// Held by a fix while it tries entries that no project has recorded yet.
   std::unique_ptr<InUseMark> mark_in_use() const { return std::make_unique<InUseMark>(root_); }
 
+  /// An Error while a fix has the store in use.
+  FileLock exclude_fixes() const { return InUseMark::exclude_all(root_, "a fix"); }
+
+  /// Their files are repairs.toml, and their entries KIND/HASH.
+  Holders holders() const { return {root_ / "holders", 2}; }
+
+  const fs::path& root() const { return root_; }
   Paths entries() const;
 
-  /// An Error while a fix has the store in use.
+  /// The paths elsewhere that an entry is of no use without.
+  Paths needed_by(const fs::path& entry) const;
+
   void remove(const Paths& unused, const Progress& progress) const;
 
  private:

@@ -6,10 +6,13 @@
 
 namespace underpin {
 
-void print_store(const Console& console, const std::vector<StoreEntry>& entries);
-void print_store_cleaning(const Console& console, const std::vector<StoreEntry>& removed,
-                          const std::vector<StoreEntry>& kept);
+void print_store(const Console& console, const StoreListing& listing);
+void print_store_cleaning(const Console& console, const StoreListing& listing);
 
-Json store_entry_json(const StoreEntry& entry);
+/// Tells which files must be built again once their repairs are undone.
+void print_files_to_rebuild(const Console& console, const Paths& files);
+
+std::vector<Json::Member> store_json(const StoreListing& listing);
+Json paths_json(const Paths& paths);
 
 }  // namespace underpin

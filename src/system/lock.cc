@@ -10,6 +10,17 @@
 #include "system/signals.h"
 
 namespace underpin {
+namespace {
+
+FileLock lock_marks(const fs::path& store) { return FileLock(store / "in-use.lock"); }
+
+FileLock new_mark(const fs::path& store) {
+  const FileLock held = lock_marks(store);
+  // Hosts that share a store over NFS also share process ids.
+  return FileLock(store / "in-use" / random_word());
+}
+
+}  // namespace
 
 FileLock::FileLock(fs::path path, const std::function<void()>& on_wait) : path_(std::move(path)) {
   for (bool first = true; !try_lock(); first = false) {
@@ -37,18 +48,19 @@ bool FileLock::try_lock() {
          locked.st_ino == named.st_ino;
 }
 
-// Hosts that share a store over NFS also share process ids.
-InUseMark::InUseMark(const fs::path& store) : lock_(store / "in-use" / random_word()) {}
+InUseMark::InUseMark(const fs::path& store) : lock_(new_mark(store)) {}
 
 InUseMark::~InUseMark() { remove_tree(lock_.path()); }
 
-void InUseMark::require_none(const fs::path& store, std::string_view user) {
+FileLock InUseMark::exclude_all(const fs::path& store, std::string_view user) {
+  FileLock held = lock_marks(store);
   for (const fs::path& mark : glob_under(store, "in-use/*")) {
     const FileLock left_over(mark, [&] {
       throw Error(format("{} is using the store; try again when it has ended", user));
     });
     fs::remove(mark);
   }
+  return held;
 }
 
 }  // namespace underpin

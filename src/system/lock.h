@@ -25,7 +25,7 @@ class FileLock {
 };
 
 /// Tells other processes, for as long as it lives, that a store has entries which nothing holds
-/// yet.
+/// yet. Make it before you look at the entries: it waits for a cleaning to end.
 class InUseMark {
  public:
   explicit InUseMark(const fs::path& store);
@@ -33,8 +33,9 @@ class InUseMark {
   InUseMark& operator=(const InUseMark&) = delete;
   ~InUseMark();
 
-  /// An Error that names `user` while there is a mark. Those of killed processes are removed.
-  static void require_none(const fs::path& store, std::string_view user);
+  /// No mark is made while the result lives. An Error that names `user` if there is one already.
+  /// Those of killed processes are removed.
+  [[nodiscard]] static FileLock exclude_all(const fs::path& store, std::string_view user);
 
  private:
   FileLock lock_;

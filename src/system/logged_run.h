@@ -7,11 +7,18 @@
 
 namespace underpin {
 
-/// A file that collects the output of the steps of a long job.
+/// Variables whose values no log may keep.
+using Secrets = Environment::Variables;
+
+/// Writes ${NAME} in place of each value. One that is very short or is the path of a file stays,
+/// since it is no secret and the log would be hard to read without it.
+void hide_secrets_in(const fs::path& log, const Secrets& secrets);
+
+/// A file, for its owner only, that collects the output of the steps of a long job.
 class StepLog {
  public:
   /// Empties the file.
-  explicit StepLog(const fs::path& path);
+  StepLog(const fs::path& path, Secrets secrets);
 
   /// Writes the command line, then runs it with no input. Calls `on_wait` after each `interval`.
   /// On a signal it lets the step end first, and then throws Interrupted.
@@ -22,6 +29,7 @@ class StepLog {
 
  private:
   fs::path path_;
+  Secrets secrets_;
   Descriptor file_;
 };
 
