@@ -48,8 +48,15 @@ ProjectCode::ProjectCode(const Environment& user, const Paths& inputs)
                   is_folder(input) ? real_path(input) : in_real_folder(input).parent_path());
     }
   }
+  if (may_be_project(places_.front())) {
+    projects_.push_back(places_.front());
+  }
   for (const fs::path& place : places_) {
-    add_project_around(place);
+    for (fs::path folder = place; may_be_project(folder); folder = folder.parent_path()) {
+      if (is_source_tree(folder)) {
+        append_once(projects_, folder);
+      }
+    }
   }
   chosen_ = {"/usr/bin"};  // which is searched if there is no PATH
   for (const fs::path& folder : user.path_list("PATH")) {
@@ -66,18 +73,6 @@ ProjectCode::ProjectCode(const Environment& user, const Paths& inputs)
 }
 
 bool ProjectCode::may_be_project(const fs::path& folder) const { return !is_within(home_, folder); }
-
-void ProjectCode::add_project_around(const fs::path& folder) {
-  fs::path top;
-  for (fs::path above = folder; may_be_project(above); above = above.parent_path()) {
-    if (top.empty() || is_source_tree(above)) {
-      top = above;
-    }
-  }
-  if (!top.empty()) {
-    projects_.push_back(top);
-  }
-}
 
 bool ProjectCode::is_in_project(const fs::path& path) const {
   return std::ranges::any_of(projects_, [&](const fs::path& top) { return is_within(path, top); });

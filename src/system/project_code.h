@@ -11,7 +11,7 @@ namespace underpin {
 /// choice even inside a project, and so is the program that a variable such as CXX names.
 class ProjectCode {
  public:
-  /// `inputs` are files and folders whose projects count too.
+  /// `inputs` are files and folders whose source trees count too.
   explicit ProjectCode(const Environment& user, const Paths& inputs = {});
 
   bool includes(const fs::path& program) const;
@@ -22,12 +22,11 @@ class ProjectCode {
 
  private:
   bool may_be_project(const fs::path& folder) const;
-  void add_project_around(const fs::path& folder);
   bool is_in_project(const fs::path& path) const;
 
   fs::path home_;
   Paths places_;    ///< the current folder, and those of the inputs
-  Paths projects_;  ///< their tops
+  Paths projects_;  ///< the current folder, and the source trees around all places
   Paths chosen_;    ///< folders and programs
 };
 

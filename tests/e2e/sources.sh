@@ -9,7 +9,7 @@ export store=$HOME/.cache/underpin/pins/v1 no_proxy=127.0.0.1
 
 serve_site() {
   python3 -u -m http.server --bind 127.0.0.1 --directory "$site" 0 >"$scratch/server.log" 2>&1 &
-  wait_for grep -q ' port ' "$scratch/server.log"
+  wait_for grep -qs ' port ' "$scratch/server.log"
   address=http://127.0.0.1:$(sed -n 's/.* port \([0-9]*\).*/\1/p' "$scratch/server.log")
   export address
 }
