@@ -88,7 +88,8 @@ void Holders::update(const fs::path& file, const std::function<void(Strings&)>& 
 
 void Holders::forget(Holder holder) const {
   const FileLock held(records_.native() + ".lock");
-  if (of(holder.file) == holder && !std::exchange(holder.is_forgotten, true)) {
+  if (!holder.is_forgotten && of(holder.file) == holder) {
+    holder.is_forgotten = true;
     write(holder);
   }
 }

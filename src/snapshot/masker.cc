@@ -61,6 +61,7 @@ std::string mask_matches(const std::string& text, const Pattern& pattern) {
 const std::vector<Pattern>& credential_patterns() {
   static const std::vector<Pattern> patterns = {
       Pattern(R"((?P<before>://)(?P<secret>[^\s/]+)@)"),
+      Pattern(R"((?P<before>://)(?P<secret>[^\s/:@]+:\d+/\S* [^\n:]{0,128})@)"),  // not a port
       Pattern(R"((?P<before>://[^\s?]*\?)(?P<secret>[^\s"']+))"),
       Pattern(format(R"((?i)(?P<before>(?:{})\w*=)(?P<secret>"[^"]*"|'[^']*'|\S+))", secret_words)),
       Pattern(R"(\b(?P<secret>(?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|pypi-AgE)[\w-]{16,})"

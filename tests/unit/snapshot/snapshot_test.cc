@@ -94,6 +94,7 @@ TEST(Masker, HidesTheUserAndSparesLookAlikes) {
   EXPECT_EQ(mask("/users/adam false Ada canada"), "/users/adam false Ada canada");
   EXPECT_EQ(mask("https://a:p@ss@host/x https://a:p/ss@host"),
             "https://***@host/x https://***@host");
+  EXPECT_EQ(mask("https://a:12/b c@host/x"), "https://***@host/x");
   EXPECT_EQ(Masker(Environment(Environment::Variables{{"USER", "ubuntu"}}))("ubuntu 22.04"),
             "ubuntu 22.04");
 }
