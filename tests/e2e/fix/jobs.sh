@@ -7,12 +7,12 @@ make_library lib/libown.so.1 'int own(void) { return 0; }'
 make_program app 'int own(void); int main() { return own(); }' lib/libown.so.1
 mkdir "$scratch/slurm"
 # shellcheck disable=SC2016
-printf '#!/bin/sh\necho "$PATH" >>jobs\n' >"$scratch/slurm/sbatch"
+printf '#!/bin/sh\necho "$PATH" >>sent\n' >"$scratch/slurm/sbatch"
 chmod +x "$scratch/slurm/sbatch"
 submitted() {
   json .outcome "$1"
-  same "$(wc -l <jobs)" "$2"
-  : >jobs
+  same "$(wc -l <sent)" "$2"
+  : >sent
   underpin undo --all >/dev/null
 }
 
@@ -26,7 +26,7 @@ PATH=$PATH:$scratch/slurm
 hidden=(python3 -c 'import os; os.system("sb" + "atch job"); os.execl("./app", "./app")')
 expect 0 underpin fix --yes --json -- "${hidden[@]}"
 says 'run again only if you pass --max-runs'
-same "$(cat jobs)" "$PATH"
+same "$(cat sent)" "$PATH"
 submitted applied 1
 
 expect 0 underpin fix --yes --json --max-runs 2 -- "${hidden[@]}"
