@@ -1,5 +1,8 @@
 #include "repair/scripts.h"
 
+#include <deque>
+#include <set>
+
 #include "diagnose/failure.h"
 #include "system/mapped_file.h"
 
@@ -45,10 +48,11 @@ Paths files_meant_by(const std::string& word, const fs::path& folder) {
 
 Strings texts_behind(const Strings& command, const Environment& environment) {
   Strings texts = {join(command, " ")};
-  Paths files;
+  std::set<fs::path> seen;
+  std::deque<fs::path> unread;
   const auto add = [&](const fs::path& file) {
-    if (files.size() < most_scripts && is_file(file)) {
-      append_once(files, real_path(file));
+    if (seen.size() < most_scripts && is_file(file) && seen.insert(real_path(file)).second) {
+      unread.push_back(real_path(file));
     }
   };
   for (const std::string& word : words_of_command(command)) {
@@ -56,8 +60,8 @@ Strings texts_behind(const Strings& command, const Environment& environment) {
     add(environment.find_program(word).value_or(""));
     std::ranges::for_each(files_meant_by(word, "."), add);
   }
-  for (std::size_t next = 0; next < files.size(); ++next) {
-    const fs::path file = files[next];
+  for (; !unread.empty(); unread.pop_front()) {
+    const fs::path& file = unread.front();
     if (const std::optional<std::string> text = script_text(file)) {
       texts.push_back(*text);
       for (const std::string& word : words_of_command({*text})) {

@@ -208,8 +208,8 @@ Objection objection_to(const Copy& copy, const Need& need, const Environment& en
     return "lies in a folder whose name cannot be put on a search path";
   }
   if (const auto folder = folder_of_test_double(copy, need, environment);
-      folder && !(need.kind == Need::Kind::library &&
-                  is_link_stub(copy.path(), ElfFile(root.outside(copy.path())), root))) {
+      folder && (need.kind != Need::Kind::library ||
+                 !is_link_stub(copy.path(), ElfFile(root.outside(copy.path())), root))) {
     return format("lies in `{}`, so it may be a stand-in for tests", *folder);
   }
   if (Objection objection = objection_to_cuda_release(copy, need)) {

@@ -37,7 +37,7 @@ std::optional<std::string> folder_of_test_double(const Copy& copy, const Need& n
     };
     for (fs::path folder = start; folder.has_relative_path() && !is_users(folder);
          folder = folder.parent_path()) {
-      const std::string name = folder.filename();
+      std::string name = folder.filename();
       const bool is_for_linking = need.kind == Need::Kind::link_library &&
                                   is_link_only_folder(name) && !is_within(folder, here);
       const bool names_environment = folder.parent_path().filename() == "envs";
