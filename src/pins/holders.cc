@@ -86,11 +86,12 @@ void Holders::update(const fs::path& file, const std::function<void(Strings&)>& 
   write(updated());
 }
 
-void Holders::forget(Holder holder) const {
+void Holders::forget(const Holder& holder) const {
   const FileLock held(records_.native() + ".lock");
   if (!holder.is_forgotten && of(holder.file) == holder) {
-    holder.is_forgotten = true;
-    write(holder);
+    Holder forgotten = holder;
+    forgotten.is_forgotten = true;
+    write(forgotten);
   }
 }
 

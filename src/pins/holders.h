@@ -44,7 +44,7 @@ class Holders {
   void update(const fs::path& file, const std::function<void(Strings& entries)>& edit) const;
 
   /// The project is not searched for again.
-  void forget(Holder holder) const;
+  void forget(const Holder& holder) const;
 
   Whereabouts locate(const Holder& holder, MovedFolderSearch& search) const;
 
