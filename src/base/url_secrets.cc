@@ -94,7 +94,7 @@ std::size_t end_of_login(std::string_view address) {
 /// `location` is a URL without its scheme and login.
 std::string mask_tokens(std::string_view location) {
   static const Pattern token(
-      R"((?i)(?:^[^/]*/t/|[?&#][\w.-]*)"
+      R"((?i)(?:^[^/]*/t/|[?&#;][\w.-]*)"
       R"((?:token|key|keyid|secret|pass|passw\w*|pwd|sig|signature|credential|auth|jwt)=))");
   static const Pattern forum(R"(^(?:discuss|discourse|forum))");  // whose /t/ is a topic
   std::string masked;
@@ -110,6 +110,25 @@ std::string mask_tokens(std::string_view location) {
   return masked.append(location.substr(copied));
 }
 
+/// A proxy is often given as USER:PASSWORD@SERVER:PORT, and JSON may write a scheme as
+/// `https:\/\/`.
+std::string mask_logins_without_scheme(std::string_view text) {
+  static const Pattern login(
+      R"((?:(?:^|[\s='"])(?P<bare>[\w.-]+:[^\s/]\S*)@(?:[\w-]+\.)*[\w-]+:\d{2,5}(?:$|[\s/'",;])))"
+      R"(|:\\/\\/(?P<escaped>[^\s"]+)@)");
+  std::string masked;
+  std::size_t copied = 0;
+  while (auto match =
+             contains(text, '@') ? login.search(text, copied, text.size()) : std::nullopt) {
+    const std::string secret = match->groups["bare"] + match->groups["escaped"];
+    const std::size_t begin = text.find(secret, match->begin);
+    masked.append(text.substr(copied, begin - copied)) +=
+        contains_text(secret, scheme_end) ? secret : secret_mask;
+    copied = begin + secret.size();
+  }
+  return masked.append(text.substr(copied));
+}
+
 }  // namespace
 
 std::size_t login_length(std::string_view address) {
@@ -119,6 +138,8 @@ std::size_t login_length(std::string_view address) {
 }
 
 std::string mask_url_secrets(std::string_view text) {
+  const std::string plain = mask_logins_without_scheme(text);
+  text = plain;
   std::string masked;
   for (std::size_t end = 0; (end = text.find(scheme_end)) != nowhere;) {
     const bool is_ssh = text.substr(0, end).ends_with("ssh");

@@ -95,6 +95,7 @@ class FixCommand : public Command {
   FixRequest make_request(const Context& context) {
     FixRequest request{.command = command_,
                        .reruns = !no_rerun_,
+                       .is_dry_run = dry_run_,
                        .may_submit_again = !yes_ || most_runs_ != not_given,
                        .child_output = child_output(context)};
     if (last_) {

@@ -3,6 +3,7 @@
 #include "cli/wrapped_run.h"
 #include "repair/last_failure.h"
 #include "repair/project.h"
+#include "repair/unfinished_targets.h"
 
 namespace underpin {
 namespace {
@@ -34,6 +35,9 @@ class RunCommand : public Command {
     try {
       LastFailure{fs::current_path(), command_, run.run, output.text(run.findings)}.save(
           context.environment);
+      UnfinishedTargets unfinished = UnfinishedTargets::recall(context.environment);
+      unfinished.add_from(run);
+      unfinished.remember(context.environment);
     } catch (const std::runtime_error& failure) {  // must not cost the command its exit status
       run.findings.front().observe(
           format("the output is not kept for `fix --last`: {}", failure.what()));

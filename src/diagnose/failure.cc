@@ -35,6 +35,16 @@ fs::path Failure::folder_entered() const {
   return option == all.end() ? fs::path() : real_path(*std::next(option));
 }
 
+Paths Failure::files_called(const std::string& path) const {
+  Paths files;
+  for (const fs::path& file : {fs::path(path), folder_entered() / path}) {
+    if (is_file(file)) {
+      append_once(files, real_path(file));
+    }
+  }
+  return files;
+}
+
 Strings words_of_command(const Strings& command) {
   Strings all;
   for (const std::string& argument : command) {

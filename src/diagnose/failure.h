@@ -45,6 +45,9 @@ struct Failure {
   /// The folder that the command first goes to, with `cd`, `-C` or `--build`; empty if none.
   fs::path folder_entered() const;
 
+  /// The files that a relative path may mean, from here or from that folder.
+  Paths files_called(const std::string& path) const;
+
   Strings words() const { return words_of_command(command); }
 };
 

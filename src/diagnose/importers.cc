@@ -116,11 +116,26 @@ Paths find_program(const Clue& clue, const Failure& failure, Loader& loader) {
   return importers_at(real_path("."), has_that_name, clue.subject, {}, loader);
 }
 
+/// The command's other programs get the same copy, so it has to fit them too.
+void add_programs_of_command(Paths& programs, const std::string& soname, const Failure& failure,
+                             Loader& loader) {
+  for (const std::string& word : failure.words()) {
+    for (const fs::path& file : contains(word, '/') ? failure.files_called(word) : Paths()) {
+      if (!contains(programs, file) &&
+          !importers_at(file, is_program, soname, {}, loader).empty()) {
+        programs.push_back(file);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Importers find_importers(const Clue& clue, const Failure& failure, Loader& loader) {
   if (!clue.actor().empty()) {
-    return {find_program(clue, failure, loader), {}};
+    Paths programs = find_program(clue, failure, loader);
+    add_programs_of_command(programs, clue.subject, failure, loader);
+    return {programs, {}};
   }
   const Traceback traceback = read_traceback(clue, failure);
   const bool is_python = !traceback.folders.empty() || contains_text(clue.line.text, "Error: ");

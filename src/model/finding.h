@@ -81,7 +81,7 @@ struct Finding {
   Strings avoid = {};                 ///< tempting fixes that do harm
   std::size_t follow_on_errors = 0;
 
-  void observe(std::string text) { evidence.push_back({std::move(text)}); }
+  void observe(std::string text) { evidence.emplace_back().text = std::move(text); }
 
   bool is_repairable() const { return !std::ranges::all_of(remedies, &Remedy::is_advice); }
 

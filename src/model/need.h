@@ -28,7 +28,8 @@ struct Need {
   /// A soname, the NAME of -lNAME, a header as it is included, a program, or the name that is given
   /// to pkg-config, find_package or import. For Perl and m4 it is the file, such as XML/Parser.pm.
   std::string name;
-  /// For a library: the files that are known to need it. A candidate must satisfy them all.
+  /// For a library or a header: the files that are known to need it. A library must satisfy them
+  /// all.
   std::vector<fs::path> importers = {};
   /// For a library: the interpreter that opens the importers, if they are its modules.
   fs::path host = {};

@@ -1,54 +1,15 @@
 #include "repair/failed_step.h"
 
-#include <chrono>
-
 #include "base/pattern.h"
 #include "loader/loader.h"
-#include "repair/build_tree.h"
+#include "machine/places.h"
+#include "python/site.h"
+#include "repair/make_targets.h"
 #include "repair/scripts.h"
+#include "supply/copies.h"
 
 namespace underpin {
 namespace {
-
-constexpr std::size_t most_entries_searched = 500'000;
-
-/// File times come from a clock that lags by up to a tick.
-constexpr std::chrono::milliseconds clock_tick(10);
-
-bool was_written_in(const Relayed& run, const fs::path& file) {
-  std::error_code unreadable;
-  const fs::file_time_type written = fs::last_write_time(file, unreadable);
-  return is_file(file) && !fs::is_symlink(file, unreadable) &&
-         written >= run.started - clock_tick && written <= run.ended + clock_tick;
-}
-
-/// make names a target from the folder that it was in, and does not always say which that was.
-Paths find_failed_targets(const DiagnosedRun& run) {
-  const Strings names = run.log.values_of("failed_target");
-  Paths found;
-  const auto look_in = [&](const fs::path& folder) {
-    for (const std::string& name : names) {
-      if (was_written_in(run.run, folder / name)) {
-        append_once(found, real_path(folder / name));
-      }
-    }
-    return true;
-  };
-  if (names.empty()) {
-    return {};
-  }
-  const fs::path here = real_path(".");
-  for (const std::string& folder : run.log.values_of("make_folder")) {
-    look_in(folder);
-  }
-  look_in(here);
-  const auto enter = [&](const fs::path& folder) {
-    return !folder.filename().native().starts_with('.') && folder.parent_path() != "/" &&
-           look_in(folder);
-  };
-  walk_files(here, most_entries_searched, enter, [](const fs::path&) {});
-  return found;
-}
 
 bool is_meant_to_be_empty(const fs::path& file) {
   static const Strings names = {".*",    "*stamp*", "*lock",       "*.log",
@@ -63,7 +24,8 @@ Paths find_empty_outputs(const Strings& command, const Relayed& run,
   Paths found;
   for (const std::string& text : texts_behind(command, environment)) {
     for (const std::string& name : redirection.find_all(text)) {
-      if (was_written_in(run, name) && fs::is_empty(name) && !is_meant_to_be_empty(name)) {
+      if (is_file(name) && was_written_in(run, name) && fs::is_empty(name) &&
+          !is_meant_to_be_empty(name)) {
         append_once(found, real_path(name));
       }
     }
@@ -71,95 +33,111 @@ Paths find_empty_outputs(const Strings& command, const Relayed& run,
   return found;
 }
 
-fs::path free_name_beside(const fs::path& file) {
-  fs::path name = format("{}.unfinished", file);
-  for (int number = 2; has_entry(name); ++number) {
-    name = format("{}.unfinished-{}", file, number);
-  }
-  return name;
+std::string quoted_line(const Finding& finding) {
+  return finding.evidence.empty() || !finding.evidence.front().log_line
+             ? ""
+             : finding.evidence.front().text;
 }
 
-/// Where a process that lacked the finding's subject finds it now.
-std::optional<fs::path> supplied_file(const Finding& finding, const Environment& environment) {
+/// Where a step that lacked the finding's subject finds it. None for a configure step, which may
+/// only check that the file is there.
+Paths supplied_files(const Finding& finding, const Environment& environment) {
+  const std::string& name = finding.subject;
+  const auto copies_as = [&](Need::Kind kind) {
+    Paths files;
+    std::ranges::transform(find_copies({kind, name}, searched_folders(kind, environment)),
+                           std::back_inserter(files), &Copy::path);
+    return files;
+  };
+  const std::string line = quoted_line(finding);
   if (finding.cause == Cause::missing_library) {
-    const auto found = Loader(environment).resolve(finding.subject, Architecture::native());
-    return found ? std::optional<fs::path>(found->path) : std::nullopt;
+    const auto found = Loader(environment).resolve(name, Architecture::native());
+    return found ? Paths{found->path} : Paths();
   }
-  // A configure step may only check that a program is there.
-  const bool was_started =
-      !finding.evidence.empty() &&
-      contains_text(finding.evidence.front().text, ": " + finding.subject + ": ");
-  return finding.cause == Cause::missing_tool && was_started
-             ? environment.find_program(finding.subject)
-             : std::nullopt;
+  if (finding.cause == Cause::missing_tool && contains_text(line, ": " + name + ": ")) {
+    return copies_as(Need::Kind::program);
+  }
+  if (finding.cause == Cause::missing_header && contains_text(line, "fatal error")) {
+    return copies_as(Need::Kind::header);
+  }
+  if (finding.cause == Cause::missing_link_library && contains_text(line, " -l" + name)) {
+    return copies_as(Need::Kind::link_library);
+  }
+  return {};
+}
+
+/// The source that the compiler failed on, or the script that Python did.
+std::string failed_input(const Finding& finding, const LogReading& log) {
+  static const Pattern source(R"(^([\w./+-]+):\d+:\d+: )");
+  const std::string line = quoted_line(finding);
+  if (const Strings sources = source.find_all(line); !sources.empty()) {
+    return sources.front();
+  }
+  return contains_text(line, "Error: ") ? log.latest("script") : "";
+}
+
+/// A probe's source may have another name the next time, and another tool brings its own files.
+bool is_own_source(const fs::path& file, const Relayed& run) {
+  const fs::path real = real_path(file);
+  return fs::last_write_time(real) <= run.started && is_within(real, real_path(".")) &&
+         !site_folder_above(real) && real.parent_path().filename() != "bin";
 }
 
 }  // namespace
 
-FailedStep::FailedStep(const Strings& command, const DiagnosedRun& run,
-                       const Environment& environment)
-    : started_(run.run.started), targets_(find_failed_targets(run)) {
-  if (run.log.values_of("failed_target").empty()) {
-    for (const fs::path& file : find_empty_outputs(command, run.run, environment)) {
+FailedStep::FailedStep(const Strings& command, const DiagnosedRun& failed,
+                       const RepairTarget::Attempt& attempt) {
+  if (failed.log.latest("failed_recipe").empty()) {
+    for (const fs::path& file :
+         find_empty_outputs(command, failed.run, attempt.environment_before)) {
       outputs_.emplace(file, fs::last_write_time(file));
     }
   }
-}
-
-/// A target that was there before the run was made again because it is older than its sources. One
-/// that the run has created may have no sources, so only its absence makes make run the recipe.
-void FailedStep::clear_targets(const Progress& progress) {
-  for (const fs::path& file : std::exchange(targets_, {})) {
-    if (!is_file(file)) {
-      continue;
-    }
-    const fs::path shown = short_path(file);
-    if (fs::is_empty(file)) {
-      progress(format("removing {}, which make failed to write and left empty", shown));
-      fs::remove(file);
-    } else if (creation_time(file) >= started_ - clock_tick) {
-      const fs::path aside = free_name_beside(file);
-      progress(format("make did not finish {}; moving it to {}", shown, short_path(aside)));
-      fs::rename(file, aside);
-    } else {
-      progress(format("make did not finish {}; marking it as out of date", shown));
-      date_back(file);
-      outputs_[file] = fs::last_write_time(file);
-    }
-  }
-}
-
-void FailedStep::watch_supplied_file(const RepairTarget::Attempt& attempt) {
-  // Under an overlay the file has a second name, and with several needs any one may be the cause.
+  // Under an overlay a file has a second name, and with several needs any one may be the cause.
   if (attempt.plan.findings.size() != 1 || !attempt.environment.overlay().empty()) {
     return;
   }
   const Finding& finding = *attempt.plan.findings.front();
-  if (const auto file = supplied_file(finding, attempt.environment);
-      file && !supplied_file(finding, attempt.environment_before)) {
-    supplied_ = finding.subject;
-    watch_.emplace(*file);
+  const bool was_missing = supplied_files(finding, attempt.environment_before).empty();
+  const Paths supplied = was_missing ? supplied_files(finding, attempt.environment) : Paths();
+  const auto python = attempt.environment.find_program("python3");
+  const std::string input = failed_input(finding, failed.log);
+  if (is_file(input) && is_own_source(input, failed.run)) {
+    watch(input, {input});
+  }
+  if (python && python != attempt.environment_before.find_program("python3") &&
+      (finding.cause == Cause::environment_shadowing ||
+       finding.cause == Cause::python_module_missing)) {
+    watch(*python, {*python});
+  }
+  watch(finding.subject, supplied);
+}
+
+void FailedStep::watch(const std::string& name, const Paths& files) {
+  for (const fs::path& file : files) {
+    watches_[name].emplace_back(file);
   }
 }
 
-std::optional<std::string> FailedStep::sign_of_skipping() const {
-  Strings untouched;
+std::optional<std::string> FailedStep::sign_of_skipping(Strings unwritten) const {
   for (const auto& [file, written] : outputs_) {
     if (std::error_code gone; fs::last_write_time(file, gone) == written) {
-      untouched.push_back(short_path(file));
+      unwritten.push_back(short_path(file));
     }
   }
-  if (!untouched.empty()) {
+  if (!unwritten.empty()) {
     return format(
         "the failed run left {} unfinished, and the re-run did not write it; delete it and run the "
         "command again",
-        join_first(untouched, 3));
+        join_first(unwritten, 3));
   }
-  if (watch_ && watch_->stayed_closed()) {
-    return format(
-        "nothing on this machine opened {} in the re-run, so the step that failed may not have run "
-        "again; delete what that step left, and run the command again",
-        supplied_);
+  for (const auto& [name, watches] : watches_) {
+    if (std::ranges::all_of(watches, &OpenWatch::stayed_closed)) {
+      return format(
+          "nothing on this machine opened {} in the re-run, so the step that failed may not have "
+          "run again; delete what that step left, and run the command again",
+          name);
+    }
   }
   return std::nullopt;
 }

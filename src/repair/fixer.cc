@@ -3,6 +3,7 @@
 #include "repair/cache_modes.h"
 #include "repair/failed_step.h"
 #include "repair/job_watch.h"
+#include "repair/unfinished_targets.h"
 #include "repair/verdict.h"
 #include "system/repeatable_input.h"
 #include "system/signals.h"
@@ -23,6 +24,7 @@ class FailingCommand : public RepairTarget {
         user_environment_(user_environment),
         dialogue_(dialogue),
         jobs_(request_.proof(), user_environment),
+        unfinished_(UnfinishedTargets::recall(user_environment)),
         needs_control_(request_.past || !request_.check.empty()) {}
 
   void start(const Environment& environment) override {
@@ -86,10 +88,9 @@ class FailingCommand : public RepairTarget {
       is_applied_ = true;
       return {};
     }
-    FailedStep step = clear_failed_step();
     dialogue_.show_progress(request_.check.empty() ? "running the command again"
                                                    : "running the check");
-    step.watch_supplied_file(attempt);
+    const FailedStep step(request_.proof(), latest_, attempt);
     ++result_.reruns;
     DiagnosedRun rerun = run(request_.proof(), attempt.environment);
     Verdict verdict = compare_runs(request_.proof(), latest_, rerun, attempt);
@@ -101,7 +102,9 @@ class FailingCommand : public RepairTarget {
     }
     // A job runs on other machines, where nothing is watched.
     if (rerun.passed() && result_.doubt.empty() && !has_noted_job_) {
-      result_.doubt = step.sign_of_skipping().value_or("");
+      result_.doubt =
+          step.sign_of_skipping(request_.check.empty() ? unfinished_.skipped() : Strings())
+              .value_or("");
     }
     take_as_latest(std::move(rerun));
     return verdict;
@@ -119,6 +122,7 @@ class FailingCommand : public RepairTarget {
 
   FixResult finish(RepairResult repair) && {
     output_.release();
+    unfinished_.remember(user_environment_);
     result_.repair = std::move(repair);
     if (!latest_.passed()) {
       result_.doubt.clear();
@@ -135,7 +139,6 @@ class FailingCommand : public RepairTarget {
   enum class Counted { no, yes };
 
   void run_check_without_repair(const Environment& environment) {
-    clear_failed_step();
     dialogue_.show_progress("running the check without the repair");
     if (run(request_.check, environment, Counted::no).passed()) {
       throw Stop{"the check passes without a repair, so it would prove nothing"};
@@ -144,7 +147,6 @@ class FailingCommand : public RepairTarget {
 
   /// False if the command now fails for another cause than the one in the kept log.
   bool run_without_repair(const Environment& environment) {
-    clear_failed_step();
     dialogue_.show_progress("running the command without the repair, to see that it still fails");
     DiagnosedRun control = run(request_.command, environment);
     if (control.passed()) {
@@ -158,18 +160,14 @@ class FailingCommand : public RepairTarget {
     } else if (!control.findings.empty() && control.findings.front().cause != Cause::undetermined) {
       take_as_latest(std::move(control));
       return false;
+    } else if (!control.log.likeliest_lines.empty()) {  // a silent one may write to the log itself
+      result_.doubt = "without the repair it failed with another message than the one in the log";
     }
     return true;
   }
 
-  FailedStep clear_failed_step() {
-    FailedStep step = failed_step_ ? std::exchange(failed_step_, {})() : FailedStep();
-    step.clear_targets([&](const std::string& what) { dialogue_.show_progress(what); });
-    return step;
-  }
-
   void see_failure(const Strings& command, const DiagnosedRun& run, bool is_watched) {
-    failed_step_ = [=, this] { return FailedStep(command, run, user_environment_); };
+    unfinished_.add_from(run);
     if (command == request_.proof()) {
       jobs_.see_run(run.log, is_watched);
     }
@@ -201,9 +199,14 @@ class FailingCommand : public RepairTarget {
     if (request_.reruns && command == request_.proof()) {
       options.instrument = [&](Environment& started_with) { jobs_.instrument(started_with); };
     }
+    const Progress progress = [&](const std::string& step) { dialogue_.show_progress(step); };
+    if (!request_.is_dry_run) {
+      unfinished_.clear(progress);
+    }
     const CacheModes modes(command);
     DiagnosedRun done = run_and_diagnose(command, environment, user_environment_, options);
     modes.restore();
+    unfinished_.settle(done.passed() && command != request_.command, progress);
     throw_if_interrupted();
     if (!done.passed()) {
       see_failure(command, done, /*is_watched=*/true);
@@ -223,8 +226,7 @@ class FailingCommand : public RepairTarget {
   DiagnosedRun latest_;
   /// The run before the first repair that may have broken something.
   std::optional<DiagnosedRun> last_sure_;
-  /// Of the last run that failed. Files are searched only if another run follows.
-  std::function<FailedStep()> failed_step_;
+  UnfinishedTargets unfinished_;
   bool needs_control_;  ///< no run of the proof has failed yet
   bool has_noted_job_ = false;
   bool is_applied_ = false;  ///< a repair is in place, and nothing may run to prove it

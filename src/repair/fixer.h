@@ -20,6 +20,7 @@ struct FixRequest {
   std::optional<Past> past = {};
   Strings check = {};  ///< unless it is empty, this proves a repair in place of the command
   bool reruns = true;
+  bool is_dry_run = false;
   /// Whether the user has allowed a re-run that submits a job once more, or will be asked.
   bool may_submit_again = false;
   std::size_t most_runs = default_most_runs;

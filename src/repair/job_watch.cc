@@ -80,6 +80,11 @@ bool JobWatch::scripts_submit(bool is_watched) const {
       R"((?m)^\s*(?:module\s+(?:load|add)|ml|export\s+PATH=\S*(?i:slurm|pbs|lsf)\S*)\s)");
   return std::ranges::any_of(texts_behind(command_, environment_), [&](const std::string& text) {
     Strings calls = words_of_command({replace_all(replace_all(text, "`", " "), "=", " ")});
+    for (const auto& [name, value] : environment_.variables()) {
+      if (names_submitting_tool(value) && contains_text(text, name)) {
+        calls.push_back(value);
+      }
+    }
     std::erase_if(calls, std::not_fn(names_submitting_tool));
     return std::ranges::any_of(calls, [&](const std::string& call) {
       return contains(call, '/')

@@ -3,6 +3,7 @@
 #include <deque>
 #include <set>
 
+#include "base/pattern.h"
 #include "diagnose/failure.h"
 #include "system/mapped_file.h"
 
@@ -44,6 +45,18 @@ Paths files_meant_by(const std::string& word, const fs::path& folder) {
   return {};
 }
 
+/// The files that the Python modules would be, relative to the script's folder.
+Strings modules_imported_by(std::string_view text) {
+  static const Pattern import(R"((?:\b(?:import|from)|\s-m)\s+\.?([\w.]+))");
+  Strings files;
+  for (const std::string& module : import.find_all(text)) {
+    for (const char* ending : {".py", "/__init__.py"}) {
+      files.push_back(replace_all(module, ".", "/") + ending);
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
 Strings texts_behind(const Strings& command, const Environment& environment) {
@@ -55,6 +68,7 @@ Strings texts_behind(const Strings& command, const Environment& environment) {
       unread.push_back(real_path(file));
     }
   };
+  std::ranges::for_each(modules_imported_by(texts.front()), add);
   for (const std::string& word : words_of_command(command)) {
     add(word);
     add(environment.find_program(word).value_or(""));
@@ -64,6 +78,9 @@ Strings texts_behind(const Strings& command, const Environment& environment) {
     const fs::path& file = unread.front();
     if (const std::optional<std::string> text = script_text(file)) {
       texts.push_back(*text);
+      for (const std::string& module : modules_imported_by(*text)) {
+        add(file.parent_path() / module);
+      }
       for (const std::string& word : words_of_command({*text})) {
         std::ranges::for_each(files_meant_by(word, file.parent_path()), add);
       }

@@ -123,6 +123,11 @@ Outcome judge_replacement(const Strings& command, const DiagnosedRun& before,
 RepairTarget::Verdict compare_runs(const Strings& command, const DiagnosedRun& before,
                                    const DiagnosedRun& after, const Attempt& attempt) {
   const Finding& repaired = *attempt.plan.findings.front();
+  if (const std::string symbol = after.log.latest("resized_symbol");
+      !symbol.empty() && before.log.latest("resized_symbol").empty()) {
+    return {Outcome::failed,
+            format("the loader finds {} in another size than the program was built for", symbol)};
+  }
   if (after.passed()) {
     const bool is_still_there = std::ranges::all_of(attempt.plan.findings, [&](const Finding* one) {
       return is_said_again(*one, before, after);

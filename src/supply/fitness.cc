@@ -199,6 +199,18 @@ Strings headers_that_hide_nothing(const Copy& copy) {
   return hiding == 0 ? Strings() : entries;
 }
 
+Strings modules_that_hide_nothing(const Copy& copy, const Environment& environment) {
+  Paths others = searched_folders(Need::Kind::pkg_config, environment);
+  std::erase(others, copy.folder);
+  Strings entries = list_folder(copy.folder);
+  const std::size_t hiding = std::erase_if(entries, [&](const std::string& name) {
+    return name != copy.file_name && std::ranges::any_of(others, [&](const fs::path& folder) {
+             return is_file(folder / name);
+           });
+  });
+  return hiding == 0 ? Strings() : entries;
+}
+
 }  // namespace
 
 Objection objection_to(const Copy& copy, const Need& need, const Environment& environment,
@@ -210,7 +222,10 @@ Objection objection_to(const Copy& copy, const Need& need, const Environment& en
   if (const auto folder = folder_of_test_double(copy, need, environment);
       folder && (need.kind != Need::Kind::library ||
                  !is_link_stub(copy.path(), ElfFile(root.outside(copy.path())), root))) {
-    return format("lies in `{}`, so it may be a stand-in for tests", *folder);
+    return format(
+        "lies in `{}`, so it may be a stand-in for tests; if it is the real one, add its folder to "
+        "{}",
+        *folder, need.search_variable());
   }
   if (Objection objection = objection_to_cuda_release(copy, need)) {
     return objection;
@@ -272,7 +287,8 @@ Strings entries_to_expose(const Copy& copy, const Need& need, const Environment&
   }
   // PKG_CONFIG_PATH comes before the system's folders, and conda's has a file for everything.
   if (need.kind == Need::Kind::pkg_config) {
-    return is_conda_prefix(copy.folder / "../..") ? Strings{copy.file_name} : Strings();
+    return is_conda_prefix(copy.folder / "../..") ? Strings{copy.file_name}
+                                                  : modules_that_hide_nothing(copy, environment);
   }
   // Programs go at the end of PATH and hide nothing, but conda's bin would add a Python.
   const bool is_harmless = need.kind == Need::Kind::program

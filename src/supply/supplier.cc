@@ -4,6 +4,7 @@
 
 #include "base/escape.h"
 #include "knowledge/providers.h"
+#include "machine/library_identity.h"
 #include "supply/cuda_release.h"
 #include "supply/fitness.h"
 #include "supply/install_command.h"
@@ -132,8 +133,19 @@ Copies Supplier::judge_copies(Finding& finding, const Need& need, const Paths& f
   return fitting;
 }
 
-Remedy Supplier::use_copy(const Copy& copy, const Need& need) const {
-  const Strings only = entries_to_expose(copy, need, environment_, root_);
+/// LD_LIBRARY_PATH comes before a RUNPATH, by which another program may find that other file.
+bool Supplier::has_namesakes_beside(const Copy& library) {
+  return std::ranges::any_of(root_.list_folder(library.folder), [&](const std::string& name) {
+    return !library_stem(name).empty() && library_stem(name) != library_stem(library.file_name) &&
+           copies_.find({Need::Kind::library, name}, {library.folder}).size() > 1;
+  });
+}
+
+Remedy Supplier::use_copy(const Copy& copy, const Need& need) {
+  Strings only = entries_to_expose(copy, need, environment_, root_);
+  if (only.empty() && need.kind == Need::Kind::library && has_namesakes_beside(copy)) {
+    only = {copy.file_name};
+  }
   const std::string path_name = search_path_name(need);
   if (only.empty()) {
     return {format("put {} on {}", shown(copy.folder), path_name),

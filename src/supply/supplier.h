@@ -49,7 +49,8 @@ class Supplier {
 
  private:
   Copies judge_copies(Finding& finding, const Need& need, const Paths& first, const Remark& remark);
-  Remedy use_copy(const Copy& copy, const Need& need) const;
+  bool has_namesakes_beside(const Copy& library);
+  Remedy use_copy(const Copy& copy, const Need& need);
   void offer_package(Finding& finding, const Need& need) const;
   bool offer_soname_link(Finding& finding, const Need& need, const Paths& users);
   void report_other_versions(Finding& finding, const Need& need);

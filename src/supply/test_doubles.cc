@@ -9,10 +9,12 @@ namespace {
 /// Outside the project, "test" is as likely to name a trial of the real thing.
 bool names_test_doubles(const std::string& folder, bool is_in_project) {
   static const Pattern doubles(
-      R"((?i)(?:^|[-_.])(?:mock(?:s|ed|libs?)?|fakes?|stubs?|dummy|dummies|fixtures?|doubles|test[-_]?data)(?:$|[-_.\d]))");
+      R"((?i:(?:^|[-_.])(?:lib)?(?:mock|fake|stub|dumm[yi]|fixture|test[-_]?data))|[a-z](?:Mock|Fake|Stub))");
+  static const Pattern real_projects(R"((?i)fake(?:root|chroot|time)|stubby)");
   static const Pattern tests(
       R"((?i)^_*(?:(?:unit|integration|system|e2e)[-_]?)?test(?:s|ing|[-_]?(?:suite|libs?|support|utils?|helpers?))?_*$)");
-  return doubles.found_in(folder) || (is_in_project && tests.found_in(folder));
+  return (doubles.found_in(folder) && !real_projects.found_in(folder)) ||
+         (is_in_project && tests.found_in(folder));
 }
 
 }  // namespace

@@ -102,6 +102,7 @@ void check_missing_header(Finding& finding, const Clue& clue, const Failure& fai
       finding,
       {.kind = Need::Kind::header,
        .name = header,
+       .importers = failure.files_called(clue.actor()),
        .include_folders = named_include_folders(clue, failure),
        .linked_libraries = linked_libraries(clue, failure)},
       "this compiler does not look there: check for conda's or a cross compiler, -nostdinc or "

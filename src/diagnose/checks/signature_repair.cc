@@ -15,6 +15,9 @@ void offer_repair_of_signature(Finding& finding, const Clue& clue, const Failure
     if (flag.empty()) {
       return;
     }
+    if (flag.starts_with("-std=")) {  // what compiled before has to compile with it too
+      append_once(effects.stale, std::string("*.o"));
+    }
   }
   if (!effects.stale.empty()) {
     effects.build_folder = failure.folder_entered();

@@ -53,3 +53,48 @@ new_project
 expect 1 underpin fix --yes -- sh -c 'env -u LD_LIBRARY_PATH ./app || ! mkdir tried'
 says 'exits 0, but its output shows the cause again'
 left_nothing
+
+# A folder may be the target.
+new_project
+printf 'all: gen\n\t./app\ngen:\n\tmkdir gen\n\t./app >gen/table\n' >Makefile
+repairs missing-library make
+same "$(cat gen/table)" 42
+
+# What an earlier run has left is made again too.
+for first in run 'fix --dry-run'; do
+  new_project
+  printf 'table:\n\t./app >table\n' >Makefile
+  read -ra words <<<"$first"
+  ! underpin "${words[@]}" -- make &>/dev/null || fail "make passed without the library"
+  repairs missing-library make
+  same "$(cat table)" 42
+done
+
+# Neither a source that shares a phony target's name nor a finished namesake is moved.
+new_project
+mkdir a b
+printf '.PHONY: check\ncheck:\n\tsh check\n\t@make -s -C b\n' >Makefile
+printf 'table:\n\t../app >$@\n' >b/Makefile
+repairs missing-library sh -c '[ -e a/table ] || { echo true >check; echo costly >a/table; }; make'
+same "$(cat check a/table b/table | xargs)" 'true costly 42'
+same "$(find . -name '*.unfinished*')" ''
+
+# Whatever was repaired, a step that a script leaves out proves nothing.
+next_project
+mkdir -p sdk/include
+touch sdk/include/own_kit.h
+make_library sdk/lib/libown_kit.so ''
+echo '#include <own_kit.h>' >header.c
+echo 'int main() { int unused; }' >main.c
+touch -d yesterday ./*.c
+for step in 'gcc -c header.c' 'gcc main.c -lown_kit' 'gcc -Wall -Werror main.c'; do
+  expect 0 underpin fix --yes --json -- sh -c "[ -d made ] || { mkdir made; $step; }"
+  json .outcome applied
+  rmdir made
+  underpin undo --all >/dev/null
+done
+
+# The run without the repair has to fail as the log does.
+gcc -c header.c 2>log || true
+expect 0 underpin fix --yes --json --from log -- sh -c '[ -d made ] || ! { mkdir made; echo network down; }'
+json .outcome applied

@@ -35,3 +35,26 @@ expect 0 underpin undo
 
 expect 1 underpin fix --yes -- ./new with-a-bad-argument
 says 'kept 1 repair'
+
+# A folder is not shown whole if another of its files would hide one that is in use.
+unset LD_LIBRARY_PATH
+next_project
+make_library sdk/lib/libown.so.1 'int own(void) { return 0; }'
+make_library sdk/lib/libshared.so.1 ''
+make_library private/libshared.so.1 'int shared(void) { return 0; }'
+make_program app 'int own(void); int main() { return own(); }' sdk/lib/libown.so.1
+make_program other 'int shared(void); int main() { return shared(); }' private/libshared.so.1 \
+  -Wl,--enable-new-dtags,-rpath,"$PWD/private"
+repairs missing-library sh -c './other && ./app'
+
+mkdir sdk/lib/pkgconfig
+printf 'Name: n\nDescription: d\nVersion: 0.1\n' | tee sdk/lib/pkgconfig/{own_kit,zlib}.pc >/dev/null
+repairs missing-package sh -c 'pkg-config --atleast-version 1 zlib && pkg-config --cflags own_kit'
+
+# Another standard has to suit the files that have compiled already.
+next_project
+printf '#include <optional>\nstd::optional<int> number;\n' >new.cc
+echo 'void old() throw(int) {}' >old.cc
+printf 'all: old.o new.o\nCXXFLAGS = -std=c++11\n' >Makefile
+expect 1 underpin fix --yes -- make
+left_nothing

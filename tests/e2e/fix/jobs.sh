@@ -39,3 +39,12 @@ submitted applied 1
 
 expect 0 underpin fix --yes --json -- make build
 submitted proved 0
+
+echo 'import os; os.system("sbatch job"); os.execl("./app", "./app")' >helper.py
+expect 127 underpin run -- python3 -c 'import helper'
+expect 0 underpin fix --yes --json --last
+submitted applied 1
+
+# shellcheck disable=SC2016
+SUBMIT=$scratch/slurm/sbatch expect 0 underpin fix --yes --json -- sh -c '$SUBMIT job; ./app'
+submitted applied 1

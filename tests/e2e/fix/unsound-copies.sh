@@ -5,7 +5,7 @@ source "$(dirname "$0")/../lib.sh"
 
 solver='int solve(void) { return 0; }'
 user='int solve(void); int main() { return solve(); }'
-for folder in tests/lib build/mock_cuda third_party/fakes test-data; do
+for folder in tests/lib build/mock_cuda FakeDriver libstubs test-data; do
   next_project
   make_library $folder/libsolver.so.2 "$solver"
   make_program app "$user" $folder/libsolver.so.2
@@ -30,6 +30,18 @@ make_library b/libtable.so.1 'int table[8];'
 repairs missing-library ./app
 says 'its table has 8 bytes, and the program was built for 32'
 json '.repairs[0].summary' 'put b on the library path'
+
+# It has to fit each program of the command.
+underpin undo --all
+make_program small 'extern int table[2]; int main() { return table[1]; }' a/libtable.so.1
+expect 1 underpin fix --dry-run --json -- sh -c './small && ./app'
+json '.plans | map(select(startswith("put"))) | length' 0
+
+next_project
+mkdir -p tests/include
+touch tests/include/own_helper.h
+echo '#include <own_helper.h>' >tests/check.c
+repairs missing-header sh -c 'cd tests && gcc -c check.c'
 
 # An extension that was built against the torch of another environment.
 next_project

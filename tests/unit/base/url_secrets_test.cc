@@ -44,6 +44,9 @@ TEST(UrlSecrets, TokensAreMasked) {
            {"'https://example.org/a?v=1&private_token=a/b'c&w=2&X-Amz-Signature=d'.",
             "'https://example.org/a?v=1&private_token=***&w=2&X-Amz-Signature=***'."},
            {"http://a:b@one.org/x,https://c:d@two.org", "http://***@one.org/x,https://***@two.org"},
+           {"proxy me:word@example.org:3128 failed", "proxy ***@example.org:3128 failed"},
+           {R"("https:\/\/me:word@example.org\/a")", R"("https:\/\/***@example.org\/a")"},
+           {"https://example.org/?a=1&amp;token=b", "https://example.org/?a=1&amp;token=***"},
            {"https://me:12/ab@nexus/simple", "https://***@nexus/simple"},
            {"https://me:two words@nexus/simple", "https://***@nexus/simple"},
            {"https://first.last:12#ab@example.org", "https://***@example.org"}}) {
