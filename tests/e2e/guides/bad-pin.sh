@@ -9,4 +9,4 @@ mkdir cmake
 printf '%s\n' 'project(Framework NONE)' 'include(cmake/ompi.cmake)' >CMakeLists.txt
 awk '/^```/ { shown = $0 == "```cmake"; next } shown' "$repository/docs/guides/bad-pin.md" >cmake/ompi.cmake
 replays bad-pin.md 'Find the pin' 1
-replays bad-pin.md 'Patch it' 1 0 0
+replays bad-pin.md 'Patch it' 1 0 1
