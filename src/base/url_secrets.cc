@@ -113,13 +113,15 @@ std::string mask_tokens(std::string_view location) {
 /// A proxy is often given as USER:PASSWORD@SERVER:PORT, and JSON may write a scheme as
 /// `https:\/\/`.
 std::string mask_logins_without_scheme(std::string_view text) {
+  if (!contains(text, '@')) {  // most texts do not pay for the pattern
+    return std::string(text);
+  }
   static const Pattern login(
       R"((?:(?:^|[\s='"])(?P<bare>[\w.-]+:[^\s/]\S*)@(?:[\w-]+\.)*[\w-]+:\d{2,5}(?:$|[\s/'",;])))"
       R"(|:\\/\\/(?P<escaped>[^\s"]+)@)");
   std::string masked;
   std::size_t copied = 0;
-  while (auto match =
-             contains(text, '@') ? login.search(text, copied, text.size()) : std::nullopt) {
+  while (auto match = login.search(text, copied, text.size())) {
     const std::string secret = match->groups["bare"] + match->groups["escaped"];
     const std::size_t begin = text.find(secret, match->begin);
     masked.append(text.substr(copied, begin - copied)) +=
