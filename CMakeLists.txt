@@ -33,7 +33,7 @@ add_library(underpin_core STATIC embedded_knowledge.cc ${embedded_probes})
 underpin_add_folders(underpin_core src)
 set_source_files_properties(${PROJECT_BINARY_DIR}/embedded_knowledge.cc
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-add_dependencies(underpin_core cuda_probe)
+add_dependencies(underpin_core cuda_probe watcher)
 target_include_directories(underpin_core PUBLIC src)
 target_compile_definitions(underpin_core PUBLIC UNDERPIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(underpin_core PUBLIC underpin_dependencies)

@@ -1,5 +1,5 @@
-# Builds the CUDA probe, and sets embedded_probes to a source file that defines the functions of
-# machine/probe_files.h: one for that program and one for each other file of probes/.
+# Builds the CUDA probe and the watcher. Sets embedded_probes to a source file that defines the
+# functions of system/probe_files.h: one for each of those two, and for each other file of probes/.
 
 # The probe is linked dynamically and without the C++ library; probes/cuda.cc says why.
 add_executable(cuda_probe probes/cuda.cc)
@@ -9,13 +9,25 @@ target_link_options(cuda_probe PRIVATE -s -fno-sanitize=all -nodefaultlibs
                     -Wl,--wrap=__libc_start_main,--no-as-needed)
 target_link_libraries(cuda_probe PRIVATE -l:libdl.so.2 c)
 
-set(probe_names cuda_program mpi_source nvcc_source frameworks_script modules_script
-                sitecustomize_script)
+# Its dlopen must end in a jump, whatever the build type; probes/watcher/lookups.cc says why.
+file(GLOB watcher_sources CONFIGURE_DEPENDS probes/watcher/*.cc)
+add_library(watcher MODULE ${watcher_sources})
+set_target_properties(watcher PROPERTIES UNITY_BUILD ON)
+target_include_directories(watcher PRIVATE src)
+target_compile_options(watcher PRIVATE -O2 -foptimize-sibling-calls -fvisibility=hidden
+                       -fno-exceptions -fno-sanitize=all -fno-stack-protector -U_FORTIFY_SOURCE
+                       -U_GLIBCXX_ASSERTIONS)
+target_link_options(watcher PRIVATE -s -fno-sanitize=all -nodefaultlibs
+                    -Wl,--no-undefined,--no-as-needed,-z,now,-z,noseparate-code)
+target_link_libraries(watcher PRIVATE -l:libdl.so.2 c gcc)
+
+set(probe_names cuda_program watcher_library mpi_source nvcc_source frameworks_script
+                modules_script sitecustomize_script)
 set(probe_files mpi.c nvcc.cu frameworks.py modules.py sitecustomize.py)
 list(TRANSFORM probe_files PREPEND ${PROJECT_SOURCE_DIR}/probes/)
-list(PREPEND probe_files ${PROJECT_BINARY_DIR}/cuda_probe)
+list(PREPEND probe_files ${PROJECT_BINARY_DIR}/cuda_probe ${PROJECT_BINARY_DIR}/libwatcher.so)
 
-set(text "#include \"machine/probe_files.h\"\n")
+set(text "#include \"system/probe_files.h\"\n")
 foreach(name file IN ZIP_LISTS probe_names probe_files)
   string(APPEND text "
 asm(R\"(.pushsection .rodata

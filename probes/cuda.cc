@@ -17,16 +17,10 @@
 #include <cstdlib>
 #include <cstring>
 
-// glibc 2.34 gave these a new default version. The first one is still there.
-#ifdef __aarch64__
-#define FIRST_VERSION_OF(name) ".symver " name ", " name "@GLIBC_2.17\n"
-#define FIRST_START_MAIN "__libc_start_main@GLIBC_2.17"
-#else
-#define FIRST_VERSION_OF(name) ".symver " name ", " name "@GLIBC_2.2.5\n"
-#define FIRST_START_MAIN "__libc_start_main@GLIBC_2.2.5"
-#endif
+#include "first_versions.h"
+
 asm(FIRST_VERSION_OF("dlopen") FIRST_VERSION_OF("dlsym") FIRST_VERSION_OF("dlerror"));
-asm(".symver first_start_main, " FIRST_START_MAIN);
+asm(".symver first_start_main, __libc_start_main@" FIRST_VERSION);
 
 extern "C" int first_start_main(void*, int, char**, void*, void*, void*, void*);
 

@@ -1,3 +1,4 @@
+#include "builds/usual_command.h"
 #include "cli/commands.h"
 #include "cli/project_layers.h"
 #include "cli/wrapped_run.h"
@@ -8,6 +9,7 @@
 #include "report/findings.h"
 #include "report/fix_dialogue.h"
 #include "report/repairs.h"
+#include "system/resources.h"
 
 namespace underpin {
 namespace {
@@ -33,7 +35,7 @@ class FixCommand : public Command {
     return {
         .name = "fix",
         .summary = "Repair a failing command without root, and prove it by running it again",
-        .examples = {"underpin fix -- python3 demo.py",
+        .examples = {"underpin fix", "underpin fix -- python3 demo.py",
                      "underpin fix --yes -- sh -c 'make && ./train'",
                      "underpin fix --last --check 'make libcore.so'"},
         .options =
@@ -57,6 +59,9 @@ class FixCommand : public Command {
     const Console console(Stream::error, context.environment);
     if (replay_) {
       return replay(project, console, context);
+    }
+    if (command_.empty() && !last_ && !take_usual_command(console)) {
+      return exit_failure_found;
     }
     const FixRequest request = make_request(context);
     ConsoleFixDialogue dialogue(console, request, consent());
@@ -87,9 +92,27 @@ class FixCommand : public Command {
            "--replay takes no command, and only --trust and --allow-build beside it");
     refuse(last_ && !(from_.empty() && command_.empty()),
            "--last names the command and its log by itself");
-    refuse(command_.empty() && !last_ && !replay_, "no command to run follows `--`");
+    refuse(command_.empty() && !from_.empty(), "no command to run follows `--`");
     refuse(no_rerun_ && !check_.empty(), "give either --no-rerun or --check, not both");
     refuse(most_runs_ != not_given && most_runs_ < 1, "--max-runs must be 1 or more");
+  }
+
+  /// The user has not typed it, and it runs the project's code. False if it may not run.
+  bool take_usual_command(const Console& console) {
+    const std::optional<UsualCommand> usual = usual_command_in(".", usable_cpus());
+    if (!usual) {
+      throw Error(
+          "no command to run follows `--`, and this folder has no CMakeLists.txt, meson.build, "
+          "configure, Makefile or pyproject.toml");
+    }
+    console.line({format("this folder has {}, so its usual build is", usual->sign)});
+    console.line({{"  " + usual->command, Style::bold}});
+    command_ = {"sh", "-c", usual->command};
+    if (!yes_ && !console.can_ask()) {
+      throw Error(
+          "there is no terminal to ask on; pass --yes to run that, or give a command after `--`");
+    }
+    return yes_ || console.confirm("run it?");
   }
 
   FixRequest make_request(const Context& context) {
@@ -104,7 +127,7 @@ class FixCommand : public Command {
       LogScanner scanner([&] { return std::cref(signatures); });
       scanner.feed(0, last.output);
       request.command = last.command;
-      request.past = {last.run, std::move(scanner).finish()};
+      request.past = {last.run, std::move(scanner).finish(), last.misses};
       request.past->run.started -= time_to_keep_a_log;
     } else if (!from_.empty()) {
       request.past = {run_behind(from_),

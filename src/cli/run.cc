@@ -23,7 +23,7 @@ class RunCommand : public Command {
     DiagnosedRun run = run_and_diagnose(
         command_, context.environment, context.environment,
         {{child_output(context)}, [&](std::string_view bytes) { output.add(bytes); }});
-    if (!run.findings.empty()) {
+    if (!run.passed() && !run.findings.empty()) {
       keep_for_fix(run, output, context);
       point_at_existing_repair(run.findings.front());
     }
@@ -33,8 +33,8 @@ class RunCommand : public Command {
  private:
   void keep_for_fix(DiagnosedRun& run, const OutputKeeper& output, const Context& context) const {
     try {
-      LastFailure{fs::current_path(), command_, run.run, output.text(run.findings)}.save(
-          context.environment);
+      LastFailure{fs::current_path(), command_, run.run, output.text(run.findings), run.misses}
+          .save(context.environment);
       UnfinishedTargets unfinished = UnfinishedTargets::recall(context.environment);
       unfinished.add_from(run);
       unfinished.remember(context.environment);

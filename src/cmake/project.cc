@@ -118,6 +118,30 @@ std::vector<CmakeCall> parse_cmake(std::string_view text, const fs::path& file) 
   return calls;
 }
 
+Needs sought_by(const CmakeCall& call) {
+  static const Pattern plain_name(R"(^\w[\w/.+-]*$)");
+  static const Pattern keyword(
+      R"(^(?:HINTS|PATHS|PATH_SUFFIXES|DOC|REQUIRED|ENV|NO_\w+|\w+_PER_DIR)$)");
+  static const Pattern library_file(R"(^lib([\w+-]+)\.(?:so|a)$)");
+  const Strings& words = call.arguments;
+  const auto names = std::ranges::find(words, "NAMES");
+  const auto first = names == words.end() ? words.begin() + 1 : names + 1;
+  Needs needs;
+  for (auto word = first; word != words.end() && !keyword.found_in(*word); ++word) {
+    if (!plain_name.found_in(*word) || (names == words.end() && word != first)) {
+      continue;
+    }
+    if (call.name == "find_library") {
+      const Strings stems = library_file.find_all(*word);
+      needs.push_back({Need::Kind::link_library, stems.empty() ? *word : stems.front()});
+    } else {
+      needs.push_back(
+          {call.name == "find_program" ? Need::Kind::program : Need::Kind::header, *word});
+    }
+  }
+  return needs;
+}
+
 bool is_cmake_file(const fs::path& file) {
   return file.filename() == "CMakeLists.txt" || file.extension() == ".cmake";
 }

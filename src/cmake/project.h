@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/need.h"
 #include "system/files.h"
 
 namespace underpin {
@@ -27,6 +28,10 @@ struct CmakeCall {
 
 /// The calls of one file that define a target or an option, or look for or read a file, in order.
 std::vector<CmakeCall> parse_cmake(std::string_view text, const fs::path& file);
+
+/// The files that a call such as find_library(VARIABLE NAMES z zlib) looks for, less those whose
+/// names are computed.
+Needs sought_by(const CmakeCall& call);
 
 bool is_cmake_file(const fs::path& file);
 

@@ -2,11 +2,17 @@
 
 #include <cstring>
 
+#include "diagnose/checks/build_folder.h"
 #include "diagnose/checks/checks.h"
 #include "diagnose/from_log.h"
+#include "diagnose/needs/features.h"
+#include "diagnose/needs/look_ahead.h"
+#include "diagnose/needs/suspects.h"
 #include "diagnose/start_failure.h"
 #include "logs/scanner.h"
 #include "machine/memory.h"
+#include "trace/cmake_record.h"
+#include "trace/misses.h"
 
 namespace underpin {
 namespace {
@@ -77,14 +83,34 @@ Findings explain_failure(const Failure& failure, const Ranking& ranking, Checks 
   return findings;
 }
 
+Misses misses_in(const Watch& watch, const Failure& failure) {
+  Misses misses = misses_of(watch.failed_searches(), watch.steps());
+  const bool has_configured =
+      contains_text(failure.log.ending, "-- Configuring ") || !failure.fact("build_folder").empty();
+  if (const std::optional<fs::path> folder =
+          has_configured ? build_folder_of(failure) : std::nullopt) {
+    add_cmake_record(misses, *folder);
+  }
+  return misses;
+}
+
 }  // namespace
 
 Findings diagnose(const Failure& failure) {
   if (failure.ending.start_error != 0) {
-    return {explain_start_failure(failure)};
+    Finding finding = explain_start_failure(failure);
+    look_ahead(finding, failure);
+    return {finding};
   }
-  return explain_failure(failure, rank_failure(failure, Checks::on_this_machine),
-                         Checks::on_this_machine);
+  Findings findings = explain_failure(failure, rank_failure(failure, Checks::on_this_machine),
+                                      Checks::on_this_machine);
+  try {
+    explain_by_misses(findings, failure);
+  } catch (const std::runtime_error& obstacle) {  // what the log shows still stands
+    findings.front().observe(format("the check of this machine stopped: {}", obstacle.what()));
+  }
+  look_ahead(findings.front(), failure);
+  return findings;
 }
 
 Findings diagnose_log(LogReading log, const Environment& environment, Checks checks) {
@@ -125,21 +151,34 @@ DiagnosedRun run_and_diagnose(const Strings& command, const Environment& environ
   if (options.instrument) {
     options.instrument(invocation.environment);
   }
+  const Watch watch(invocation);
   const Relayed run = relay(invocation, options.relay, [&](Stream stream, std::string_view bytes) {
     scanner.feed(static_cast<int>(stream), bytes);
     if (options.observe) {
       options.observe(bytes);
     }
   });
-  if (run.ending.status() == 0 && options.reads_any_log) {
-    return {run, {}, std::move(scanner).finish()};
-  }
   // After a failed write the command has lost its output, and fails for that.
-  if (run.ending.status() == 0 || stop_signal() != 0 || run.ending.signal == SIGPIPE ||
-      (failed_write() && run.ending.status() == Ending{.signal = SIGPIPE}.status())) {
+  if (run.ending.status() != 0 &&
+      (stop_signal() != 0 || run.ending.signal == SIGPIPE ||
+       (failed_write() && run.ending.status() == Ending{.signal = SIGPIPE}.status()))) {
     return {run, {}};
   }
-  Failure failure{command, environment, user_environment, run.ending, std::move(scanner).finish()};
+  Failure failure{.command = command,
+                  .environment = environment,
+                  .user_environment = user_environment,
+                  .ending = run.ending,
+                  .lookup = options.lookup};
+  const bool has_passed = run.ending.status() == 0;
+  if (has_passed && !options.reads_any_log && !asks_for_features(failure)) {
+    return {run, {}};
+  }
+  failure.log = std::move(scanner).finish();
+  failure.misses = misses_in(watch, failure);
+  if (has_passed) {
+    Findings dropped = find_dropped_features(failure);
+    return {run, std::move(dropped), std::move(failure.log), std::move(failure.misses)};
+  }
   if (const auto kills = memory_kills(); kills && kills_before) {
     failure.memory_kills = *kills - *kills_before;
   }
@@ -147,7 +186,7 @@ DiagnosedRun run_and_diagnose(const Strings& command, const Environment& environ
   if (!mistake.empty()) {
     findings.front().observe("this site's signatures were not used: " + mistake);
   }
-  return {run, findings, std::move(failure.log)};
+  return {run, findings, std::move(failure.log), std::move(failure.misses)};
 }
 
 }  // namespace underpin

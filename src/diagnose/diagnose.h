@@ -6,8 +6,9 @@
 
 namespace underpin {
 
-/// Joins the clues in a failed command's output with a look at this machine. The first finding is
-/// always an error: the root cause, or `undetermined`. It uses no network and writes nothing.
+/// Joins a failed command's output and misses with a look at this machine. The first finding is
+/// always an error: the root cause, or `undetermined`. Only the failure's lookup may use the
+/// network.
 Findings diagnose(const Failure& failure);
 
 enum class Checks { log_only, on_this_machine };
@@ -17,8 +18,11 @@ Findings diagnose_log(LogReading log, const Environment& environment, Checks che
 
 struct DiagnosedRun {
   Relayed run;
-  Findings findings;  ///< none if the command passed, or was stopped by the user or a closed pipe
+  /// None if it was stopped by the user or a closed pipe. After a pass they are the features that
+  /// the command asked for and did not get.
+  Findings findings;
   LogReading log = {};
+  Misses misses = {};
 
   bool passed() const { return run.ending.status() == 0; }
 };
@@ -30,6 +34,7 @@ struct RunOptions {
   bool reads_any_log = false;
   /// Changes the environment that the command starts with, but not the one that is diagnosed.
   std::function<void(Environment&)> instrument = {};
+  std::shared_ptr<PackageLookup> lookup = {};
 };
 
 /// Runs the user's command with `environment`, which is `user_environment` with any repairs.

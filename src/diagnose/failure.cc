@@ -27,6 +27,13 @@ Supplier& Failure::supplier() const {
   return *made_supplier;
 }
 
+PackageLookup& Failure::packages() const {
+  if (!lookup) {
+    lookup = std::make_shared<PackageLookup>(user_environment);
+  }
+  return *lookup;
+}
+
 fs::path Failure::folder_entered() const {
   const Strings all = words();
   const auto option = std::ranges::adjacent_find(all, [](const auto& word, const auto& next) {

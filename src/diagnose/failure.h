@@ -5,6 +5,8 @@
 #include "base/escape.h"
 #include "base/text.h"
 #include "model/clue.h"
+#include "model/miss.h"
+#include "supply/package_lookup.h"
 #include "supply/supplier.h"
 #include "system/environment.h"
 #include "system/process.h"
@@ -24,10 +26,15 @@ struct Failure {
   LogReading log;
   /// How many processes the kernel killed for memory meanwhile, if that can be told.
   std::optional<std::uint64_t> memory_kills = {};
+  Misses misses = {};  ///< none if the run was not watched
   mutable std::shared_ptr<Supplier> made_supplier = {};
+  mutable std::shared_ptr<PackageLookup> lookup = {};
 
   /// One for all checks, so that the machine is searched once.
   Supplier& supplier() const;
+
+  /// Unless one was given, it uses no network.
+  PackageLookup& packages() const;
 
   /// Where this machine keeps such files, likeliest first.
   Paths likely_folders(Need::Kind kind) const {

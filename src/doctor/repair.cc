@@ -94,7 +94,9 @@ DoctorRepair repair_machine(const std::optional<ProjectTarget>& project,
                             const RepairSetting& setting, const Prober& prober,
                             RepairDialogue& dialogue) {
   FaultyMachine machine(project, prober, dialogue);
-  RepairResult result = run_repair_loop(machine, setting, dialogue);
+  PackageSources sources(setting.user_environment,
+                         [&](const std::string& step) { dialogue.show_progress(step); });
+  RepairResult result = run_repair_loop(machine, setting, sources, dialogue);
   throw_if_interrupted();
   return {std::move(machine.checkup), std::move(result)};
 }

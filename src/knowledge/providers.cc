@@ -47,6 +47,11 @@ std::string conda_development_package(const Need& need) {
   return "";
 }
 
+const Strings& common_packages() {
+  static const Strings names = embedded_table("common-packages.toml").texts("packages");
+  return names;
+}
+
 }  // namespace
 
 Provider provider_of(const Need& need) {
@@ -88,6 +93,26 @@ Strings known_packages(const std::string& name, std::string_view manager) {
     }
   }
   return {};
+}
+
+std::size_t rank_among_common_packages(const std::string& package) {
+  return static_cast<std::size_t>(std::ranges::find(common_packages(), package) -
+                                  common_packages().begin());
+}
+
+bool is_common_package(const std::string& package) { return contains(common_packages(), package); }
+
+std::optional<Need> file_of_macro(const std::string& macro) {
+  if (macro.starts_with("AX_")) {  // the Autoconf Archive names each file after its macro
+    return Need{Need::Kind::m4_file, lower_case(macro) + ".m4"};
+  }
+  for (const TomlTable& table : providers_file().tables("macro")) {
+    table.allow_only({"names", "file"});
+    if (matches_any(table.texts("names"), macro)) {
+      return Need{Need::Kind::m4_file, table.text("file")};
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Need> sought_by_find_module(const std::string& package) {

@@ -38,6 +38,13 @@ Provider provider_of(const Need& need);
 /// The packages that knowledge/distributions.toml gives for a name. `manager` is apt or dnf.
 Strings known_packages(const std::string& name, std::string_view manager);
 
+/// The place of a package among those that builds need most often, from 0. All others come last.
+std::size_t rank_among_common_packages(const std::string& package);
+bool is_common_package(const std::string& package);
+
+/// The file in aclocal's folder that defines a macro of Autoconf, if one is known.
+std::optional<Need> file_of_macro(const std::string& macro);
+
 /// For a CMake package that has no file of its own, because a Find module of CMake's looks for it:
 /// the header or program that the module needs.
 std::optional<Need> sought_by_find_module(const std::string& package);

@@ -27,7 +27,10 @@ void LogScanner::feed(int channel, std::string_view bytes) {
 LogReading LogScanner::finish() && {
   log_.close();
   scan(0);
-  return std::move(tracker_).finish(log_);
+  LogReading reading = std::move(tracker_).finish(log_);
+  reading.ending =
+      log_.text().substr(log_.text().size() - std::min(log_.text().size(), kept_bytes));
+  return reading;
 }
 
 void LogScanner::scan(std::size_t bytes_to_leave) {

@@ -1,7 +1,7 @@
 #include "machine/compile_probes.h"
 
-#include "machine/probe_files.h"
 #include "machine/tools.h"
+#include "system/probe_files.h"
 
 namespace underpin {
 namespace {

@@ -1,8 +1,8 @@
 #include "machine/prerequisites.h"
 
 #include "machine/mpi_abi.h"
-#include "machine/probe_files.h"
 #include "machine/tools.h"
+#include "system/probe_files.h"
 
 namespace underpin {
 namespace {

@@ -1,10 +1,10 @@
 #include "machine/prober.h"
 
-#include "machine/probe_files.h"
 #include "system/hash.h"
 #include "system/mapped_file.h"
 #include "system/memory_program.h"
 #include "system/private_files.h"
+#include "system/probe_files.h"
 #include "system/resources.h"
 
 namespace underpin {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -40,6 +41,8 @@ struct UnpackPackage {
   Needs alternatives = {};
   /// What is always needed with it, and is absent too. These come along if a package has them.
   Needs companions = {};
+  /// `fix` tries it if those before it have failed, and no report lists it.
+  bool is_fallback = false;
 };
 
 /// A small compile that must pass with a repair, before the command is run again.
@@ -68,6 +71,11 @@ struct Remedy {
   std::variant<Advice, UseCopy, UnpackPackage, Adjust> action = {};
 
   bool is_advice() const { return std::holds_alternative<Advice>(action); }
+
+  bool is_fallback() const {
+    const auto* unpack = std::get_if<UnpackPackage>(&action);
+    return unpack != nullptr && unpack->is_fallback;
+  }
 };
 
 /// One cause, as every command that judges reports it.
@@ -82,6 +90,12 @@ struct Finding {
   std::size_t follow_on_errors = 0;
 
   void observe(std::string text) { evidence.emplace_back().text = std::move(text); }
+
+  std::vector<Remedy> shown_remedies() const {
+    std::vector<Remedy> shown = remedies;
+    std::erase_if(shown, std::mem_fn(&Remedy::is_fallback));
+    return shown;
+  }
 
   bool is_repairable() const { return !std::ranges::all_of(remedies, &Remedy::is_advice); }
 

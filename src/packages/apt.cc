@@ -167,15 +167,19 @@ std::deque<AptState>& AptSource::earlier_states() {
   return *earlier_;
 }
 
-std::optional<std::string> known_apt_install_command(const Need& need,
-                                                     const Environment& environment) {
+std::optional<FileIndex> known_apt_index(const Environment& environment) {
   try {
-    AptState state(environment, {});
-    const auto match = best_package(state.index(Freshness::any), need);
-    return match ? std::optional(apt_install_command({match->package})) : std::nullopt;
+    return AptState(environment, {}).index(Freshness::any);
   } catch (const Error&) {  // no index, or no home for one
     return std::nullopt;
   }
+}
+
+std::optional<std::string> known_apt_install_command(const Need& need,
+                                                     const Environment& environment) {
+  const std::optional<FileIndex> index = known_apt_index(environment);
+  const auto match = index ? best_package(*index, need) : std::nullopt;
+  return match ? std::optional(apt_install_command({match->package})) : std::nullopt;
 }
 
 std::string sudo_apt_install(std::string_view packages) {

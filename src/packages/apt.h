@@ -40,8 +40,10 @@ class AptSource : public Distribution {
   std::string earlier_failure_;
 };
 
-/// The command that installs the package which meets `need`, if an earlier `fix` has left an index
-/// that shows one. It uses no network.
+/// The index that an earlier `fix` has left, if any. It uses no network.
+std::optional<FileIndex> known_apt_index(const Environment& environment);
+
+/// The command that installs the package which meets `need`, if that index shows one.
 std::optional<std::string> known_apt_install_command(const Need& need,
                                                      const Environment& environment);
 

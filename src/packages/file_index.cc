@@ -5,7 +5,7 @@
 namespace underpin {
 namespace {
 
-constexpr std::string_view index_signature = "underpin-file-index 4 ";
+constexpr std::string_view index_signature = "underpin-file-index 5 ";
 constexpr std::string_view module_lead = "import ";
 constexpr std::size_t fields_of_a_record = 4;
 
@@ -25,6 +25,9 @@ bool is_worth_indexing(std::string_view folder, std::string_view name) {
   }
   if (name.ends_with(".pm") || name.ends_with(".m4")) {
     return contains_text(folder, "/perl") || folder == "share/aclocal";
+  }
+  if (name.ends_with(".mod") && contains_text(folder, "/fortran/")) {
+    return true;
   }
   if (folder.starts_with("lib")) {
     const bool is_library = contains_text(name, ".so") || name.ends_with(".a");

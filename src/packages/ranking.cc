@@ -169,6 +169,9 @@ Ground ground_for(const Need& need, const PackageMatch& match, const Matches& al
   if (need.kind == Need::Kind::python_module) {
     return Ground::default_folder;
   }
+  if (need.name.ends_with(".mod") && contains_text(match.folder.native(), "/fortran/")) {
+    return Ground::side_folder;
+  }
   if (need.kind == Need::Kind::cmake_package) {
     if (is_searched_by_cmake(need, match.folder)) {
       return Ground::default_folder;
@@ -235,8 +238,10 @@ std::vector<PackageMatch> rank_packages(const FileIndex& index, const Need& need
   }
   const std::string natural = natural_package_name(need);
   std::ranges::stable_sort(all, {}, [&](const PackageMatch& match) {
-    return std::tuple(match.ground, !match.package.is_default,
-                      edit_distance(match.package.name, natural));
+    return std::tuple(
+        match.ground, !match.package.is_default,
+        match.ground == Ground::name_only ? 0 : rank_among_common_packages(match.package.name),
+        edit_distance(match.package.name, natural));
   });
   return all;
 }

@@ -1,8 +1,10 @@
 #include "repair/fixer.h"
 
+#include "diagnose/needs/features.h"
 #include "repair/cache_modes.h"
 #include "repair/failed_step.h"
 #include "repair/job_watch.h"
+#include "repair/look_again.h"
 #include "repair/unfinished_targets.h"
 #include "repair/verdict.h"
 #include "system/repeatable_input.h"
@@ -19,10 +21,12 @@ bool has_same_cause(const Findings& one, const Findings& other) {
 
 class FailingCommand : public RepairTarget {
  public:
-  FailingCommand(FixRequest request, const Environment& user_environment, FixDialogue& dialogue)
+  FailingCommand(FixRequest request, const Environment& user_environment, PackageSources& sources,
+                 FixDialogue& dialogue)
       : request_(std::move(request)),
         user_environment_(user_environment),
         dialogue_(dialogue),
+        lookup_(std::make_shared<PackageLookup>(user_environment, &sources)),
         jobs_(request_.proof(), user_environment),
         unfinished_(UnfinishedTargets::recall(user_environment)),
         needs_control_(request_.past || !request_.check.empty()) {}
@@ -34,8 +38,11 @@ class FailingCommand : public RepairTarget {
     if (auto& past = request_.past) {
       Failure failure{request_.command, environment, user_environment_, past->run.ending,
                       std::move(past->log)};
+      failure.misses = std::move(past->misses);
+      failure.lookup = lookup_;
       Findings findings = diagnose(failure);
-      take_as_latest({past->run, std::move(findings), std::move(failure.log)});
+      take_as_latest(
+          {past->run, std::move(findings), std::move(failure.log), std::move(failure.misses)});
       see_failure(request_.command, latest_, /*is_watched=*/false);
     } else {
       take_as_latest(run(request_.command, environment));
@@ -88,8 +95,10 @@ class FailingCommand : public RepairTarget {
       is_applied_ = true;
       return {};
     }
-    dialogue_.show_progress(request_.check.empty() ? "running the command again"
-                                                   : "running the check");
+    if (!attempt.plan.supplies.empty() || latest_.passed()) {
+      make_builds_look_again(request_.proof(), latest_, attempt.plan, progress_);
+    }
+    dialogue_.show_round(result_.reruns + 1);
     const FailedStep step(request_.proof(), latest_, attempt);
     ++result_.reruns;
     DiagnosedRun rerun = run(request_.proof(), attempt.environment);
@@ -106,12 +115,17 @@ class FailingCommand : public RepairTarget {
           step.sign_of_skipping(request_.check.empty() ? unfinished_.skipped() : Strings())
               .value_or("");
     }
+    if (rerun.passed() && rerun.findings.empty()) {
+      note_optional_packages(rerun, attempt);
+    }
     take_as_latest(std::move(rerun));
     return verdict;
   }
 
+  void return_to_last_sure_look() override { latest_ = last_sure_.value(); }
+
   FixOutcome outcome(bool has_repairs) const override {
-    if (!latest_.passed()) {
+    if (!latest_.passed() || is_applied_) {
       return is_applied_ ? FixOutcome::applied : FixOutcome::unrepaired;
     }
     if (!has_repairs) {
@@ -129,9 +143,10 @@ class FailingCommand : public RepairTarget {
     } else if (!result_.doubt.empty()) {
       result_.repair.obstacles.push_back(result_.doubt);
     }
-    const DiagnosedRun& last = last_sure_ && !result_.repair.is_success() ? *last_sure_ : latest_;
-    result_.remaining = is_applied_ ? Findings() : last.findings;
-    result_.last_run = last.run;
+    if (!is_applied_) {
+      (latest_.passed() ? result_.unmet : result_.remaining) = latest_.findings;
+    }
+    result_.last_run = latest_.run;
     return std::move(result_);
   }
 
@@ -166,6 +181,17 @@ class FailingCommand : public RepairTarget {
     return true;
   }
 
+  /// It is not worth the download of an index, so only after a package was supplied.
+  void note_optional_packages(const DiagnosedRun& run, const Attempt& attempt) {
+    if (attempt.plan.changes_prefix) {
+      result_.optional_packages = optional_packages({.command = request_.command,
+                                                     .environment = attempt.environment,
+                                                     .user_environment = user_environment_,
+                                                     .misses = run.misses,
+                                                     .lookup = lookup_});
+    }
+  }
+
   void see_failure(const Strings& command, const DiagnosedRun& run, bool is_watched) {
     unfinished_.add_from(run);
     if (command == request_.proof()) {
@@ -183,7 +209,7 @@ class FailingCommand : public RepairTarget {
 
   void take_as_latest(DiagnosedRun run) {
     latest_ = std::move(run);
-    if (!latest_.passed()) {
+    if (!latest_.findings.empty()) {
       dialogue_.show_failure(latest_);
       std::ranges::copy(latest_.findings, std::back_inserter(result_.findings));
     }
@@ -195,18 +221,18 @@ class FailingCommand : public RepairTarget {
     result_.runs += counted == Counted::yes ? 1 : 0;
     output_.begin_run(!request_.reruns || result_.runs >= request_.most_runs);
     RunOptions options{.relay = {request_.child_output, &input_, &output_},
-                       .reads_any_log = result_.reruns > 0};
+                       .reads_any_log = result_.reruns > 0,
+                       .lookup = lookup_};
     if (request_.reruns && command == request_.proof()) {
       options.instrument = [&](Environment& started_with) { jobs_.instrument(started_with); };
     }
-    const Progress progress = [&](const std::string& step) { dialogue_.show_progress(step); };
     if (!request_.is_dry_run) {
-      unfinished_.clear(progress);
+      unfinished_.clear(progress_);
     }
     const CacheModes modes(command);
     DiagnosedRun done = run_and_diagnose(command, environment, user_environment_, options);
     modes.restore();
-    unfinished_.settle(done.passed() && command != request_.command, progress);
+    unfinished_.settle(done.passed() && command != request_.command, progress_);
     throw_if_interrupted();
     if (!done.passed()) {
       see_failure(command, done, /*is_watched=*/true);
@@ -220,6 +246,8 @@ class FailingCommand : public RepairTarget {
   FixRequest request_;
   const Environment& user_environment_;
   FixDialogue& dialogue_;
+  Progress progress_ = [this](const std::string& step) { dialogue_.show_progress(step); };
+  std::shared_ptr<PackageLookup> lookup_;
   RepeatableInput input_;
   LastRunOutput output_;
   JobWatch jobs_;
@@ -236,8 +264,10 @@ class FailingCommand : public RepairTarget {
 }  // namespace
 
 FixResult fix_command(FixRequest request, const RepairSetting& setting, FixDialogue& dialogue) {
-  FailingCommand command(std::move(request), setting.user_environment, dialogue);
-  RepairResult repair = run_repair_loop(command, setting, dialogue);
+  PackageSources sources(setting.user_environment,
+                         [&](const std::string& step) { dialogue.show_progress(step); });
+  FailingCommand command(std::move(request), setting.user_environment, sources, dialogue);
+  RepairResult repair = run_repair_loop(command, setting, sources, dialogue);
   FixResult result = std::move(command).finish(std::move(repair));
   if (failed_write() && result.repair.repairs.empty()) {
     throw Error(failed_write()->what());

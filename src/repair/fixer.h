@@ -14,6 +14,7 @@ struct FixRequest {
   struct Past {
     Relayed run;
     LogReading log;
+    Misses misses = {};
   };
 
   Strings command;
@@ -37,11 +38,16 @@ struct FixResult {
   std::size_t runs = 0;
   std::size_t reruns = 0;  ///< those with a new repair
   std::string doubt;       ///< why the run that has passed is no proof; empty if it is one
+  Findings unmet;  ///< after a pass: the features that were asked for, and are still left out
+  Strings optional_packages;  ///< after a repair: what the build looked for and did without
 };
 
 class FixDialogue : public RepairDialogue {
  public:
   virtual void show_failure(const DiagnosedRun& run) = 0;
+
+  /// A run with new repairs is about to start. They count from 1.
+  virtual void show_round(std::size_t round) = 0;
 
   /// The command, or the check, submits a job.
   virtual void show_job(bool may_run_again) = 0;

@@ -1,5 +1,6 @@
 #include "repair/last_failure.h"
 
+#include "machine/prober.h"
 #include "system/private_files.h"
 
 namespace underpin {
@@ -10,6 +11,45 @@ constexpr std::uint64_t largest_last_failure = 64'000'000;
 /// Its fields end in NUL, which no argument has. The output, which comes last, may have any byte.
 fs::path last_failure_file(const Environment& environment) {
   return environment.state_folder() / "last/v1/failure";
+}
+
+/// One line for each. The first is the stamp of the failure that they belong to.
+fs::path last_misses_file(const Environment& environment) {
+  return environment.state_folder() / "last/v1/misses";
+}
+
+void save_misses(const Misses& misses, const Environment& environment) {
+  std::string text = file_stamp(last_failure_file(environment)) + '\n';
+  for (const Miss& miss : misses) {
+    text += format("{}\t{}\t{}\t{}\t{}\t{}\t{}\n", need_kinds.of(miss.need.kind), miss.need.name,
+                   miss.program, miss.folders, miss.steps_before_end, miss.variable,
+                   miss.need.include_folders.empty() ? "" : miss.need.include_folders.front());
+  }
+  write_file(last_misses_file(environment), text);
+}
+
+/// They only add to what the output shows, so what cannot be read is left out.
+Misses load_misses(const Environment& environment) {
+  constexpr std::size_t fields_of_a_miss = 7;
+  const std::string text = read_settings_file(last_misses_file(environment));
+  Misses misses;
+  if (!text.starts_with(file_stamp(last_failure_file(environment)) + '\n')) {
+    return misses;
+  }
+  for (const std::string_view line : split(text, "\n")) {
+    const auto pieces = split(line, "\t");
+    const Strings fields(pieces.begin(), pieces.end());
+    if (const auto kind = need_kinds.parse(fields[0]); kind && fields.size() == fields_of_a_miss) {
+      misses.push_back({{.kind = *kind,
+                         .name = fields[1],
+                         .include_folders = fields[6].empty() ? Paths() : Paths{fields[6]}},
+                        fields[2],
+                        parse_number(fields[3]).value_or(0),
+                        parse_number(fields[4]).value_or(0),
+                        fields[5]});
+    }
+  }
+  return misses;
 }
 
 }  // namespace
@@ -45,6 +85,7 @@ LastFailure LastFailure::load(const Environment& environment) {
     last.command.push_back(text());
   }
   last.output = rest;
+  last.misses = load_misses(environment);
   if (last.command.empty()) {
     throw damaged();
   }
@@ -66,6 +107,7 @@ void LastFailure::save(const Environment& environment) const {
   make_private_folder(file.parent_path());
   write_file(file, join(fields, std::string_view("\0", 1)) + '\0' + output);
   make_private(file);
+  save_misses(misses, environment);
 }
 
 void OutputKeeper::add(std::string_view bytes) {

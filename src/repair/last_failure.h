@@ -12,6 +12,7 @@ struct LastFailure {
   Strings command;
   Relayed run;
   std::string output;
+  Misses misses = {};
 
   /// An Error if there is none, or if it was in another folder than the current one.
   static LastFailure load(const Environment& environment);

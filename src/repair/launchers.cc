@@ -26,6 +26,13 @@ for word; do
 done
 )sh";
 
+/// gfortran has no variable for the folders of modules.
+constexpr auto module_script = R"sh(IFS=:
+for folder in $C_INCLUDE_PATH; do
+  case $folder in "$prefix"/*) set -- "$@" -I "$folder" ;; esac
+done
+)sh";
+
 constexpr auto job_script = R"sh(#!/bin/sh
 case "${{0##*/}} $* " in
   "cmake --build "*" -- "* | "ninja"*" -t "*) ;;
@@ -62,8 +69,9 @@ Launchers job_launchers(std::size_t jobs, const Environment& environment) {
 Launchers prefix_launchers(const fs::path& prefix) {
   Launchers launchers;
   for (const char* program : {"cc1", "cc1plus", "f951", "collect2"}) {
-    launchers.emplace(
-        program, format(compiler_script, format(prefix_script, shell_quote(prefix.native())), ""));
+    const std::string folders = format(prefix_script, shell_quote(prefix.native())) +
+                                (std::string_view(program) == "f951" ? module_script : "");
+    launchers.emplace(program, format(compiler_script, folders, ""));
   }
   return launchers;
 }

@@ -5,9 +5,16 @@
 #include <string>
 
 #include "model/finding.h"
+#include "packages/file_index.h"
 #include "repair/layer.h"
 
 namespace underpin {
+
+/// A file that a plan takes from a package of the distribution.
+struct SuppliedFile {
+  Need need;
+  PackageBuild package;
+};
 
 /// One round of repairs, worked out far enough to ask the user.
 struct Plan {
@@ -23,6 +30,7 @@ struct Plan {
   /// It puts something in the place of what the command used, so it may bring failures of its own.
   bool replaces_something = false;
   bool changes_prefix = false;
+  std::vector<SuppliedFile> supplies = {};
 
   /// Makes one round of both.
   void add(Plan more) {
@@ -31,6 +39,7 @@ struct Plan {
     cure.insert(cure.end(), more.cure.begin(), more.cure.end());
     steps.insert(steps.end(), more.steps.begin(), more.steps.end());
     findings.insert(findings.end(), more.findings.begin(), more.findings.end());
+    supplies.insert(supplies.end(), more.supplies.begin(), more.supplies.end());
     replaces_something = replaces_something || more.replaces_something;
     changes_prefix = changes_prefix || more.changes_prefix;
   }

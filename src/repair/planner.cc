@@ -83,13 +83,13 @@ bool misses_prefix_at_usr(const Finding& finding, const fs::path& prefix) {
 
 }  // namespace
 
-Planner::Planner(Environment user_environment, fs::path project_root, Progress progress,
-                 bool may_build)
+Planner::Planner(Environment user_environment, fs::path project_root, PackageSources& sources,
+                 Progress progress, bool may_build)
     : user_environment_(std::move(user_environment)),
       project_root_(std::move(project_root)),
       progress_(std::move(progress)),
       may_build_(may_build),
-      sources_(user_environment_, progress_) {}
+      sources_(sources) {}
 
 std::vector<PlanMaker> Planner::ways_to_repair(const Findings& findings, const Layers& layers) {
   const Finding& finding = findings.front();
@@ -114,7 +114,8 @@ std::vector<PlanMaker> Planner::ways_to_repair(const Findings& findings, const L
 std::string Planner::why_no_plan(const Finding& finding) {
   Strings reasons;
   for (const Remedy& remedy : finding.remedies) {
-    if (const auto* unpack = std::get_if<UnpackPackage>(&remedy.action)) {
+    if (const auto* unpack = std::get_if<UnpackPackage>(&remedy.action);
+        unpack != nullptr && !unpack->is_fallback) {
       const Need& need = unpack->need;
       reasons = {
           format("no package is known to supply {}{}",
@@ -292,6 +293,9 @@ std::optional<Plan> Planner::plan_in_prefix(const Requests& requests, const Laye
             .downloads = store.without_tree(choice->closure),
             .cure = cure_for(*choice, sources_.distribution()),
             .changes_prefix = true};
+  for (const auto& [need, match] : choice->needs) {
+    plan.supplies.push_back({need, match.package});
+  }
   if (!can_stand_in_text(store.prefix_of_project(project_root_))) {
     plan.cure.push_back(
         {"the path of your cache has a space or another special character, so packaged scripts "

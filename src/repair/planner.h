@@ -10,7 +10,8 @@ namespace underpin {
 class Planner {
  public:
   /// Nothing is built from source unless `may_build`.
-  Planner(Environment user_environment, fs::path project_root, Progress progress, bool may_build);
+  Planner(Environment user_environment, fs::path project_root, PackageSources& sources,
+          Progress progress, bool may_build);
 
   /// The ways to repair the first of `findings` on top of `layers`, least invasive first. One that
   /// extends the project's prefix also takes the packages that the other findings ask for. They
@@ -51,7 +52,7 @@ class Planner {
   fs::path project_root_;
   Progress progress_;
   bool may_build_;
-  PackageSources sources_;
+  PackageSources& sources_;
 };
 
 }  // namespace underpin

@@ -12,15 +12,17 @@ namespace {
 
 class RepairLoop {
  public:
-  RepairLoop(RepairTarget& target, const RepairSetting& setting, RepairDialogue& dialogue)
+  RepairLoop(RepairTarget& target, const RepairSetting& setting, PackageSources& sources,
+             RepairDialogue& dialogue)
       : target_(target),
         setting_(setting),
+        sources_(sources),
         dialogue_(dialogue),
         layers_(setting.earlier),
         trial_(setting.project, setting.user_environment,
                [this](const std::string& problem) { note_obstacle(problem); }),
         planner_(
-            setting.user_environment, setting.project.root(),
+            setting.user_environment, setting.project.root(), sources,
             [&dialogue](const std::string& step) { dialogue.show_progress(step); },
             setting.may_build) {
     for (const Layer& layer : layers_) {
@@ -37,6 +39,7 @@ class RepairLoop {
       take_back_unsure_layers();
       result_.repairs = layers_from(setting_.earlier.size());
       setting_.project.record(result_.repairs, setting_.user_environment);
+      sum_up_packages();
       result_.outcome = target_.outcome(!result_.repairs.empty());
       if (refusal_ && (result_.repairs.empty() || !result_.is_success())) {
         result_.outcome = *refusal_;
@@ -135,6 +138,7 @@ class RepairLoop {
         first_unsure_ = first_unsure_.value_or(first);
       }
       if (kind != Kind::failed) {
+        supplied_by_layer_[first] = plan.supplies;
         return true;
       }
       note_obstacle("that repair did not help, and is taken back: " + reason);
@@ -156,6 +160,23 @@ class RepairLoop {
           "taken back, with any repair after it: {}; `underpin fix --no-rerun` applies it anyway",
           layers_[*first_unsure_].summary));
       take_back_from(*first_unsure_);
+      target_.return_to_last_sure_look();
+    }
+  }
+
+  void sum_up_packages() {
+    PackageBuilds packages;
+    for (const auto& [layer, files] : supplied_by_layer_) {
+      for (const SuppliedFile& file :
+           layer < layers_.size() ? files : std::vector<SuppliedFile>()) {
+        if (!contains(packages, file.package)) {
+          packages.push_back(file.package);
+          result_.supplied.push_back(file);
+        }
+      }
+    }
+    if (!packages.empty()) {
+      result_.install_command = sources_.distribution().install_command(packages);
     }
   }
 
@@ -212,9 +233,11 @@ class RepairLoop {
 
   RepairTarget& target_;
   const RepairSetting& setting_;
+  PackageSources& sources_;
   RepairDialogue& dialogue_;
   Layers layers_;  ///< the earlier ones, and then the new ones
   std::optional<std::size_t> first_unsure_;
+  std::map<std::size_t, std::vector<SuppliedFile>> supplied_by_layer_;
   TrialRecord trial_;
   Planner planner_;
   std::set<std::string> tried_;     ///< the ids of layers
@@ -228,8 +251,8 @@ class RepairLoop {
 }  // namespace
 
 RepairResult run_repair_loop(RepairTarget& target, const RepairSetting& setting,
-                             RepairDialogue& dialogue) {
-  return RepairLoop(target, setting, dialogue).run();
+                             PackageSources& sources, RepairDialogue& dialogue) {
+  return RepairLoop(target, setting, sources, dialogue).run();
 }
 
 }  // namespace underpin

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "packages/sources.h"
 #include "repair/activation.h"
 #include "repair/plan.h"
 #include "repair/project.h"
@@ -30,9 +31,11 @@ inline constexpr auto fix_outcome_names =
 
 struct RepairResult {
   FixOutcome outcome = FixOutcome::unrepaired;
-  Strings plans;      ///< all that were shown
-  Strings obstacles;  ///< why plans could not be made or did not help
-  Layers repairs;     ///< those that were recorded
+  Strings plans;                       ///< all that were shown
+  Strings obstacles;                   ///< why plans could not be made or did not help
+  Layers repairs;                      ///< those that were recorded
+  std::vector<SuppliedFile> supplied;  ///< by those
+  std::string install_command;         ///< for all their packages; empty if there are none
 
   bool is_success() const {
     return outcome == FixOutcome::passes || outcome == FixOutcome::proved ||
@@ -101,6 +104,9 @@ class RepairTarget {
   /// Whether a look is slow. Then a round meets the needs of all findings, whatever its own repair.
   virtual bool is_slow() const { return true; }
 
+  /// The repairs from the first unsure one on have been taken back.
+  virtual void return_to_last_sure_look() {}
+
   virtual FixOutcome outcome(bool has_repairs) const = 0;
 };
 
@@ -116,6 +122,6 @@ struct RepairSetting {
 /// A new layer lives in memory while it is tried, and is kept only if it helps. The layers are
 /// recorded together at the end, so an interruption leaves the project as it was.
 RepairResult run_repair_loop(RepairTarget& target, const RepairSetting& setting,
-                             RepairDialogue& dialogue);
+                             PackageSources& sources, RepairDialogue& dialogue);
 
 }  // namespace underpin

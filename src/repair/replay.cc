@@ -24,7 +24,8 @@ void require_paths(const Layer& layer, const Project& project) {
 
 Strings replay_layers(const Layers& layers, const Project& project, const Environment& environment,
                       const Progress& progress, bool may_build) {
-  Planner planner(environment, project.root(), progress, may_build);
+  PackageSources sources(environment, progress);
+  Planner planner(environment, project.root(), sources, progress, may_build);
   const auto in_use = Store(environment).mark_in_use();
   Strings obstacles;
   for (const Layer& layer : layers) {

@@ -1,6 +1,8 @@
 #include "repair/verdict.h"
 
+#include "diagnose/needs/names.h"
 #include "loader/loader.h"
+#include "logs/complaint.h"
 #include "machine/places.h"
 #include "supply/copies.h"
 
@@ -118,6 +120,42 @@ Outcome judge_replacement(const Strings& command, const DiagnosedRun& before,
   return by_missing_file(after.findings.front(), attempt).value_or(Outcome::unsure);
 }
 
+/// The command had passed, without a feature that it asks for.
+RepairTarget::Verdict judge_feature(const Finding& repaired, const DiagnosedRun& after) {
+  if (!after.passed()) {
+    return {Outcome::unsure};
+  }
+  const bool is_still_dropped =
+      std::ranges::count(after.findings, repaired.summary, &Finding::summary) > 0;
+  return {is_still_dropped ? Outcome::failed : Outcome::helped, repaired.summary};
+}
+
+/// For packages that were chosen by what the command looked for. The finding may then be the same
+/// after real progress, or another after none, so the command's own words decide.
+std::optional<Outcome> by_complaint(const DiagnosedRun& before, const DiagnosedRun& after,
+                                    const Attempt& attempt) {
+  if (!attempt.plan.changes_prefix || attempt.plan.replaces_something || before.misses.empty() ||
+      after.findings.empty()) {
+    return std::nullopt;
+  }
+  const Finding& next = after.findings.front();
+  const bool says_the_same =
+      Words(complaint_in(before.log.ending).lines) == Words(complaint_in(after.log.ending).lines);
+  if (!says_the_same) {
+    return next.cause == Cause::undetermined &&
+                   attempt.plan.findings.front()->cause == Cause::undetermined
+               ? std::optional(Outcome::helped)
+               : std::nullopt;
+  }
+  const auto* unpack = next.first_action<UnpackPackage>();
+  if (unpack == nullptr) {
+    return next.is_repairable() ? std::nullopt : std::optional(Outcome::failed);
+  }
+  const auto is_next = [&](const Miss& miss) { return miss.is_for(unpack->need); };
+  return std::ranges::any_of(before.misses, is_next) ? std::optional(Outcome::failed)
+                                                     : std::nullopt;
+}
+
 }  // namespace
 
 RepairTarget::Verdict compare_runs(const Strings& command, const DiagnosedRun& before,
@@ -127,6 +165,9 @@ RepairTarget::Verdict compare_runs(const Strings& command, const DiagnosedRun& b
       !symbol.empty() && before.log.latest("resized_symbol").empty()) {
     return {Outcome::failed,
             format("the loader finds {} in another size than the program was built for", symbol)};
+  }
+  if (before.passed()) {
+    return judge_feature(repaired, after);
   }
   if (after.passed()) {
     const bool is_still_there = std::ranges::all_of(attempt.plan.findings, [&](const Finding* one) {
@@ -138,6 +179,10 @@ RepairTarget::Verdict compare_runs(const Strings& command, const DiagnosedRun& b
   const std::string reason = after.findings.empty()
                                  ? format("the command exits {}", after.run.ending.status())
                                  : after.findings.front().summary;
+  if (const std::optional<Outcome> outcome = by_complaint(before, after, attempt)) {
+    return {*outcome,
+            outcome == Outcome::failed ? "the command fails with the same words" : reason};
+  }
   // The prefix stands for /usr, so the paths of its programs are in any message, such as each of
   // CMake's. Only an error in one of its headers speaks against it.
   Changes suspects = attempt.changes;

@@ -59,7 +59,7 @@ void print_finding(const Console& console, const Finding& finding) {
   for (const std::string& harmful : finding.avoid) {
     console.line({bullet, harmful});
   }
-  for (const Remedy& remedy : finding.remedies) {
+  for (const Remedy& remedy : finding.shown_remedies()) {
     print_remedy(console, remedy);
   }
   annotate_for_ci(finding);
@@ -118,7 +118,7 @@ Json finding_json(const Finding& finding) {
                        {"severity", severity_names.of(finding.severity)},
                        {"summary", finding.summary},
                        {"evidence", Json::array(finding.evidence, evidence_json)},
-                       {"remedies", Json::array(finding.remedies, remedy_json)},
+                       {"remedies", Json::array(finding.shown_remedies(), remedy_json)},
                        {"avoid", Json::array(finding.avoid, std::identity())},
                        {"follow_on_errors", finding.follow_on_errors}});
 }

@@ -18,6 +18,10 @@ std::uint64_t total_size(const Packages& packages) {
                                std::mem_fn(&Package::size));
 }
 
+Json supplied_json(const SuppliedFile& file) {
+  return Json::object({{"file", file.need.label()}, {"package", file.package.name}});
+}
+
 /// The label and the text of the last line, when the command still fails.
 std::pair<std::string_view, std::string> failing_verdict(const FixResult& result) {
   const std::string state = result.repair.repairs.empty()
@@ -77,6 +81,11 @@ void ConsoleFixDialogue::show_failure(const DiagnosedRun& run) {
     std::ranges::transform(finding.remedies, std::back_inserter(commands_shown_), &Remedy::command);
   }
   print_after_run(console_, run.run, findings);
+}
+
+void ConsoleFixDialogue::show_round(std::size_t round) {
+  show_progress(format("round {}: running the {}", round,
+                       request_.check.empty() ? "command again" : "check"));
 }
 
 void ConsoleFixDialogue::show_job(bool may_run_again) {
@@ -145,7 +154,27 @@ void ConsoleFixDialogue::show_result(const FixResult& result) const {
     const auto [label, text] = failing_verdict(result);
     console_.line({{label, Style::warning}, ": ", text});
   }
+  show_packages(result);
   show_how_to_use(result.repair.repairs);
+}
+
+void ConsoleFixDialogue::show_packages(const FixResult& result) const {
+  constexpr std::size_t most_optional_named = 8;
+  for (const Finding& feature : result.unmet) {
+    console_.line({{"not met", Style::warning}, ": ", feature.summary});
+  }
+  Strings labels;
+  for (const SuppliedFile& file : result.repair.supplied) {
+    labels.push_back(file.need.label());
+  }
+  if (!labels.empty()) {
+    console_.line({"  was missing  ", join(labels, ", ")});
+    console_.line({"  install all  ", {result.repair.install_command, Style::bold}});
+  }
+  if (!result.optional_packages.empty()) {
+    console_.line({"  left out     ", "the optional features that need ",
+                   join_first(result.optional_packages, most_optional_named)});
+  }
 }
 
 void ConsoleFixDialogue::show_how_to_use(const Layers& repairs) const {
@@ -165,6 +194,10 @@ void print_fix_json(const FixRequest& request, const FixResult& result) {
        {"outcome", fix_outcome_names.of(result.repair.outcome)},
        {"runs", result.runs},
        {"remaining", Json::array(result.remaining, finding_json)},
+       {"unmet", Json::array(result.unmet, finding_json)},
+       {"supplied", Json::array(result.repair.supplied, supplied_json)},
+       {"install_command", result.repair.install_command},
+       {"optional_packages", Json::array(result.optional_packages, std::identity())},
        {"plans", Json::array(result.repair.plans, std::identity())},
        {"obstacles", Json::array(result.repair.obstacles, std::identity())},
        {"repairs", Json::array(result.repair.repairs, layer_json)}});

@@ -16,6 +16,7 @@ class ConsoleFixDialogue : public FixDialogue {
   ConsoleFixDialogue(const Console& console, const FixRequest& request, Consent consent);
 
   void show_failure(const DiagnosedRun& run) override;
+  void show_round(std::size_t round) override;
   void show_job(bool may_run_again) override;
   void show_progress(const std::string& step) override;
   void show_obstacle(const std::string& obstacle) override;
@@ -25,6 +26,7 @@ class ConsoleFixDialogue : public FixDialogue {
   void show_result(const FixResult& result) const;
 
  private:
+  void show_packages(const FixResult& result) const;
   void show_how_to_use(const Layers& repairs) const;
 
   Console console_;

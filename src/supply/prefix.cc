@@ -5,10 +5,10 @@
 #include "loader/loader.h"
 #include "loader/script.h"
 #include "machine/library_identity.h"
-#include "machine/probe_files.h"
 #include "python/site.h"
 #include "supply/relocation.h"
 #include "system/distinct_folders.h"
+#include "system/probe_files.h"
 #include "system/signals.h"
 
 namespace underpin {

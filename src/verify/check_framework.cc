@@ -1,5 +1,5 @@
 #include "doctor/trial_output.h"
-#include "machine/probe_files.h"
+#include "system/probe_files.h"
 #include "verify/verifier.h"
 
 namespace underpin {

@@ -1,7 +1,7 @@
 #include "verify/ring.h"
 
 #include "base/pattern.h"
-#include "machine/probe_files.h"
+#include "system/probe_files.h"
 
 namespace underpin {
 namespace {

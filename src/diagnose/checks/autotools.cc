@@ -1,11 +1,18 @@
 #include "diagnose/checks/autotools.h"
 
+#include <set>
+
 #include "base/pattern.h"
+#include "knowledge/providers.h"
 #include "machine/prober.h"
 #include "supply/install_command.h"
 
 namespace underpin {
 namespace {
+
+std::string configure_source() {
+  return read_settings_file("configure.ac") + read_settings_file("configure.in");
+}
 
 /// The programs that come with the macros which configure.ac uses, in the order of their use.
 Strings tools_of_project() {
@@ -16,10 +23,10 @@ Strings tools_of_project() {
                                                           {"LT_INIT", "libtoolize"},
                                                           {"_PROG_LIBTOOL", "libtoolize"},
                                                           {"AM_GNU_GETTEXT", "msgfmt"},
+                                                          {"\nGTK_DOC_CHECK", "gtkdocize"},
                                                           {"PKG_CHECK_", "pkg-config"},
                                                           {"PKG_PROG_", "pkg-config"}});
-  const std::string script =
-      read_settings_file("configure.ac") + read_settings_file("configure.in");
+  const std::string script = configure_source();
   Strings tools;
   for (const auto& [macro, tool] : tools_by_macro) {
     if (contains_text(script, macro)) {
@@ -29,20 +36,33 @@ Strings tools_of_project() {
   return tools;
 }
 
-/// The files of the Autoconf Archive whose macros configure.ac uses, and which are nowhere here.
+/// The files of the macros that configure.ac uses, and that are defined nowhere here.
 Needs absent_macro_files(const Failure& failure) {
-  static const Pattern macro(R"(\b(AX_\w+))");
-  Strings macros = macro.find_all(read_settings_file("configure.ac"));
-  std::ranges::sort(macros);
-  macros.erase(std::ranges::unique(macros).begin(), macros.end());
-  Paths folders = macros.empty() ? Paths() : project_folders();
-  std::ranges::copy(searched_folders(Need::Kind::m4_file, failure.environment),
-                    std::back_inserter(folders));
+  static const Pattern ignored(R"(^\s*(?:dnl\b|#))");
+  static const Pattern macro(R"(\b([A-Z]+_[A-Z0-9_]+)\b)");
+  static const Pattern definition(R"((?:DEFUN\w*|AU_ALIAS|m4_def\w+|m4_ifdef|ifdef)\(\s*\[?(\w+))");
+  const std::string script = configure_source();
+  std::set<std::string> macros;
+  for (const std::string_view line : split(script, "\n")) {
+    for (const std::string& name : ignored.found_in(line) ? Strings() : macro.find_all(line)) {
+      macros.insert(name);
+    }
+  }
+  Strings defined = definition.find_all(script);  // or used only if it is defined
+  for (const fs::path& folder : macros.empty() ? Paths() : project_folders()) {
+    for (const fs::path& file : glob_under(folder, "*.m4")) {
+      if (file.filename() != "aclocal.m4") {  // which is about to be written anew
+        std::ranges::copy(definition.find_all(read_settings_file(file)),
+                          std::back_inserter(defined));
+      }
+    }
+  }
+  const Paths folders = searched_folders(Need::Kind::m4_file, failure.environment);
   Needs needs;
   for (const std::string& name : macros) {
-    if (const Need need{Need::Kind::m4_file, lower_case(name) + ".m4"};
-        find_copies(need, folders).empty()) {
-      needs.push_back(need);
+    const std::optional<Need> need = contains(defined, name) ? std::nullopt : file_of_macro(name);
+    if (need && find_copies(*need, folders).empty()) {
+      needs.push_back(*need);
     }
   }
   return needs;

@@ -14,22 +14,6 @@
 namespace underpin {
 namespace {
 
-/// The file that a call such as find_library(VARIABLE NAMES z) looks for first.
-std::optional<Need> sought_by(const CmakeCall& call) {
-  static const Pattern plain_name(R"(^\w[\w/.+-]*$)");
-  static const Pattern library_file(R"(^lib([\w+-]+)\.(?:so|a)$)");
-  const std::size_t first = call.arguments.size() > 1 && call.arguments[1] == "NAMES" ? 2 : 1;
-  if (call.arguments.size() <= first || !plain_name.found_in(call.arguments[first])) {
-    return std::nullopt;
-  }
-  const std::string& name = call.arguments[first];
-  if (call.name == "find_library") {
-    const Strings stems = library_file.find_all(name);
-    return Need{Need::Kind::link_library, stems.empty() ? name : stems.front()};
-  }
-  return Need{call.name == "find_program" ? Need::Kind::program : Need::Kind::header, name};
-}
-
 /// What the project's own find_* calls for the subject have left NOTFOUND in the cache.
 std::optional<Need> need_of_failed_search(const Clue& clue, const Failure& failure) {
   CmakeCache cache = cmake_cache_of(failure);
@@ -38,11 +22,11 @@ std::optional<Need> need_of_failed_search(const Clue& clue, const Failure& failu
   }
   for (const CmakeCall& call : CmakeProject(cache["CMAKE_HOME_DIRECTORY"]).searches()) {
     const std::string& variable = call.arguments.front();
-    const std::optional<Need> need = sought_by(call);
-    const bool is_meant = contains_text(lower_case(variable), lower_case(clue.subject)) ||
-                          (need && need->name == clue.subject);
-    if (need && is_meant && cache[variable].ends_with("-NOTFOUND")) {
-      return need;
+    const Needs needs = sought_by(call);
+    if (!needs.empty() && cache[variable].ends_with("-NOTFOUND") &&
+        (contains_text(lower_case(variable), lower_case(clue.subject)) ||
+         needs.front().name == clue.subject)) {
+      return needs.front();
     }
   }
   return std::nullopt;
@@ -146,7 +130,8 @@ bool offer_parts_of_python(Finding& finding, const Clue& clue, const Failure& fa
   return !needs.empty();
 }
 
-/// CMake's find_* calls do not read the compiler's variables, so a copy goes by its prefix.
+}  // namespace
+
 void offer_copies_by_prefix(Finding& finding) {
   for (Remedy& remedy : finding.remedies) {
     const auto* copy = std::get_if<UseCopy>(&remedy.action);
@@ -163,8 +148,6 @@ void offer_copies_by_prefix(Finding& finding) {
     }
   }
 }
-
-}  // namespace
 
 void check_missing_package(Finding& finding, const Clue& clue, const Failure& failure) {
   if (contains_text(clue.line.text, "@INC")) {

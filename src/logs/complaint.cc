@@ -1,0 +1,65 @@
+#include "logs/complaint.h"
+
+#include <ranges>
+
+#include "base/pattern.h"
+
+namespace underpin {
+namespace {
+
+constexpr std::size_t most_lines_of_a_complaint = 80;
+constexpr std::size_t longest_line_of_prose = 400;
+constexpr std::size_t lines_after_an_alarm = 3;
+
+bool is_probe(std::string_view line) {
+  static const Pattern probe(
+      R"(^\s*(?:[Cc]hecking |-- |Looking for |(?:Run-time |Build-time )?[Dd]ependency \S+ .*(?:found|skipped)|(?:Program|Library|Has header|Header|Check usable header|Compiler for) .*: (?:YES|NO)))");
+  static const Pattern alarm("error:|ERROR");
+  return probe.found_in(line) && !alarm.found_in(line);
+}
+
+/// CMake goes on after most errors, so they may stand anywhere.
+Strings errors_of_cmake(const Strings& lines) {
+  Strings errors;
+  bool is_in_error = false;
+  for (const std::string& line : lines) {
+    const std::string_view text = trim(line);
+    if (text.starts_with("CMake ") || text.starts_with("-- ") || text.starts_with("Call Stack")) {
+      is_in_error = text.starts_with("CMake Error") ||
+                    (is_in_error && text.starts_with("CMake ") &&
+                     !text.starts_with("CMake Warning") && !text.starts_with("CMake Deprecation"));
+    }
+    if (is_in_error && errors.size() < most_lines_of_a_complaint) {
+      errors.push_back(line);
+    }
+  }
+  return errors;
+}
+
+}  // namespace
+
+Complaint complaint_in(std::string_view ending) {
+  static const Pattern alarm(
+      R"((?i)\berror\b|\wError\b|exception|fatal|\*\*\*|not (?:be )?(?:found|installed|available)|missing|\brequire|\bneeds?\b|(?:cannot|can't|could ?n.t|unable to|failed)|\binstall )");
+  static const Pattern warning(R"((?i)\bwarning\b)");
+  const auto pieces = split(trim(ending), "\n");
+  const Strings all(pieces.begin(), pieces.end());
+  if (Strings errors = errors_of_cmake(all); !errors.empty()) {
+    return {errors};
+  }
+  auto line = std::ranges::find_if(all | std::views::reverse, is_probe).base();
+  const std::string last_probe = line == all.begin() ? "" : *std::prev(line);
+  line = all.end() - std::min<std::ptrdiff_t>(all.end() - line, most_lines_of_a_complaint);
+  Strings complaint;
+  for (std::size_t wanted = 0; line != all.end(); ++line) {
+    const bool is_last = static_cast<std::size_t>(all.end() - line) <= lines_after_an_alarm;
+    wanted = alarm.found_in(*line) && !warning.found_in(*line) ? lines_after_an_alarm + 1 : wanted;
+    if ((wanted > 0 || (is_last && complaint.empty())) && line->size() <= longest_line_of_prose) {
+      complaint.push_back(*line);
+      wanted = is_last ? lines_after_an_alarm : wanted - 1;
+    }
+  }
+  return {complaint, last_probe};
+}
+
+}  // namespace underpin

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/miss.h"
+#include "system/watch.h"
+
+namespace underpin {
+
+/// What the searches of a run of `steps` programs were for. Each file is there once, at the place
+/// of the last search for it.
+Misses misses_of(const std::vector<FailedSearch>& searches, std::size_t steps);
+
+}  // namespace underpin
