@@ -85,8 +85,9 @@ Findings explain_failure(const Failure& failure, const Ranking& ranking, Checks 
 
 Misses misses_in(const Watch& watch, const Failure& failure) {
   Misses misses = misses_of(watch.failed_searches(), watch.steps());
-  const bool has_configured =
-      contains_text(failure.log.ending, "-- Configuring ") || !failure.fact("build_folder").empty();
+  const bool has_configured = contains_text(failure.log.ending, "-- Configuring ") ||
+                              contains_text(failure.log.ending, "-NOTFOUND") ||
+                              !failure.fact("build_folder").empty();
   if (const std::optional<fs::path> folder =
           has_configured ? build_folder_of(failure) : std::nullopt) {
     add_cmake_record(misses, *folder);

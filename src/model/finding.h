@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -104,6 +105,11 @@ struct Finding {
   const Action* first_action() const {
     const auto first = std::ranges::find_if_not(remedies, &Remedy::is_advice);
     return first == remedies.end() ? nullptr : std::get_if<Action>(&first->action);
+  }
+
+  template <typename Action>
+  Action* first_action() {
+    return const_cast<Action*>(std::as_const(*this).first_action<Action>());
   }
 };
 

@@ -20,6 +20,9 @@ struct Miss {
   }
 };
 
+/// One probe of a configure script starts about five programs.
+inline constexpr std::size_t steps_near_the_end = 30;
+
 /// In the order of the run.
 using Misses = std::vector<Miss>;
 

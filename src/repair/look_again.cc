@@ -99,6 +99,39 @@ bool reset_autoconf(const fs::path& folder, bool configures, const Plan& plan) {
   return true;
 }
 
+/// Whether the build has gone on without a feature that the plan brings.
+bool brings_dropped_feature(const Strings& words, const DiagnosedRun& before, const Plan& plan) {
+  const auto was_passed_over = [&](const SuppliedFile& file) {
+    return &file != &plan.supplies.front() &&
+           std::ranges::any_of(before.misses, [&](const Miss& miss) {
+             return miss.is_for(file.need) && miss.steps_before_end > steps_near_the_end;
+           });
+  };
+  return before.passed() || (!BuildOptions(words).features().empty() &&
+                             std::ranges::any_of(plan.supplies, was_passed_over));
+}
+
+/// A feature may reach the compiler as a flag, whose change plain make does not notice. CMake and
+/// Meson do.
+void date_back_objects(const Paths& folders, const Progress& progress) {
+  std::size_t count = 0;
+  for (const fs::path& folder : folders) {
+    if (is_file(folder / "CMakeCache.txt") || is_file(folder / "build.ninja")) {
+      return;
+    }
+  }
+  Project::visit_files(folders.front(), [&](const fs::path& file) {
+    if (matches_any({"*.o", "*.lo"}, file.filename()) && !fs::is_symlink(file)) {
+      date_back(file);
+      ++count;
+    }
+  });
+  if (count > 0) {
+    progress(
+        format("making the build compile {} again, with the feature", counted(count, "object")));
+  }
+}
+
 }  // namespace
 
 void make_builds_look_again(const Strings& command, const DiagnosedRun& before, const Plan& plan,
@@ -109,7 +142,11 @@ void make_builds_look_again(const Strings& command, const DiagnosedRun& before, 
   static const Pattern runs_meson(R"(\bmeson setup )");
   static const Pattern runs_configure(R"(\bconfigure )");
   const bool has_run_cmake = contains_text(before.log.ending, "-- Configuring incomplete");
-  for (const fs::path& folder : folders_of_command(words, before.log)) {
+  const Paths folders = folders_of_command(words, before.log);
+  if (brings_dropped_feature(words, before, plan)) {
+    date_back_objects(folders, progress);
+  }
+  for (const fs::path& folder : folders) {
     if (reset_cmake(folder, has_run_cmake || runs_cmake.found_in(line), plan) ||
         reset_meson(folder, runs_meson.found_in(line), plan) ||
         reset_autoconf(folder, runs_configure.found_in(line), plan)) {

@@ -199,6 +199,10 @@ void Planner::add_package_ways(const Requests& requests, const Layers& layers,
   const PlanMaker from_other_sources = [=, this] {
     return sources_.distribution().has_lost_source() ? from_distribution() : std::nullopt;
   };
+  if (requests.front().second.is_fallback) {
+    ways.push_back(from_distribution);
+    return;
+  }
   if (!need.conda_package.empty()) {
     ways.push_back(from_conda);
   } else if (!need.mpi_abi.empty() && find_conda_tool(user_environment_)) {

@@ -33,7 +33,7 @@ std::optional<Need> header_of(const Strings& paths) {
 }
 
 /// GCC tries other names for its own helpers, and Python looks for its settings beside itself.
-bool is_routine(const std::string& name, const std::string& program) {
+bool is_no_tool(const std::string& name, const std::string& program) {
   return matches_any({"collect2", "cc", "c++", "*gcc*", "*g++*", "*gfortran*", "*clang*"},
                      program) ||
          matches_any({"*.cfg", "*.txt", "*._pth", "*.exe", "*.com", "*.local"}, name);
@@ -62,7 +62,7 @@ std::optional<Need> file_of(const FailedSearch& search) {
   if (std::optional<Need> header = header_of(search.texts)) {
     return header;
   }
-  if (contains(search.texts, "/usr/bin/" + name) && !is_routine(name, search.program)) {
+  if (contains(search.texts, "/usr/bin/" + name) && !is_no_tool(name, search.program)) {
     return Need{Kind::program, name};
   }
   return std::nullopt;

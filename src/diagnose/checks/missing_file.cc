@@ -23,6 +23,15 @@ Paths named_include_folders(const Clue& clue, const Failure& failure) {
       append_once(folders, plain_folder(folder));
     }
   }
+  // Of the packages that have such a header in a folder of their own, the project has chosen one.
+  for (const fs::path& top : failure.environment.path_list("C_INCLUDE_PATH")) {
+    const bool is_prefix = is_in_store(top) && top.native().ends_with("/usr/include");
+    for (const std::string& side : is_prefix ? list_folder(top) : Strings()) {
+      if (is_file(top / side / clue.subject)) {
+        append_once<fs::path>(folders, "/usr/include/" + side);
+      }
+    }
+  }
   return folders;
 }
 

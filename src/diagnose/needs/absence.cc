@@ -56,6 +56,17 @@ bool is_absent(const Need& need, const Failure& failure, const std::string& pyth
   return !is_there && (is_part_of_mpi(need) || !provider_of(need).is_advice_only());
 }
 
+bool is_routine(const Miss& miss) {
+  return (miss.program == "cc1plus" && miss.need.name == "tbb/tbb.h") ||
+         (miss.program == "meson" && miss.need.name == "cmake");
+}
+
+void add_companion(UnpackPackage& unpack, const Need& need, const Failure& failure) {
+  const auto more = std::get<UnpackPackage>(failure.supplier().package_remedy({need}).action);
+  unpack.companions.push_back(more.need);
+  std::ranges::copy(more.companions, std::back_inserter(unpack.companions));
+}
+
 std::string Absence::account() const {
   return format("{} looked for {}{}{}", seeker_of(miss), miss.need.label(),
                 miss.folders == 0 ? "" : " in " + counted(miss.folders, "folder"),

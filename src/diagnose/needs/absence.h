@@ -9,6 +9,12 @@ namespace underpin {
 /// asked for a module; by default it is the build's.
 bool is_absent(const Need& need, const Failure& failure, const std::string& python = "");
 
+/// Whether a tool looks for it unasked in any project, as libstdc++ does for TBB.
+bool is_routine(const Miss& miss);
+
+/// Has the repair take `need` too, with what always comes with that.
+void add_companion(UnpackPackage& unpack, const Need& need, const Failure& failure);
+
 /// A miss that the machine confirms.
 struct Absence {
   Miss miss;

@@ -145,7 +145,8 @@ Needs needs_of_features(const Failure& failure) {
 Strings optional_packages(const Failure& run) {
   Strings packages;
   for (const Absence& absence : find_absences(run, [](const Miss& miss) {
-         return miss.need.kind != Need::Kind::program && miss.need.kind != Need::Kind::library;
+         return miss.need.kind != Need::Kind::program && miss.need.kind != Need::Kind::library &&
+                !is_routine(miss);
        })) {
     if (is_common_package(absence.package) &&
         !has_other_form(absence.miss.need, {"", absence.package}, run)) {

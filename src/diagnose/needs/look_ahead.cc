@@ -3,6 +3,7 @@
 #include "builds/declared.h"
 #include "diagnose/needs/absence.h"
 #include "diagnose/needs/features.h"
+#include "diagnose/needs/names.h"
 #include "knowledge/providers.h"
 
 namespace underpin {
@@ -40,22 +41,18 @@ bool can_come_along(const Need& need) {
 }  // namespace
 
 void look_ahead(Finding& finding, const Failure& failure) {
-  const auto first = std::ranges::find_if_not(finding.remedies, &Remedy::is_advice);
-  auto* unpack =
-      first == finding.remedies.end() ? nullptr : std::get_if<UnpackPackage>(&first->action);
+  auto* unpack = finding.first_action<UnpackPackage>();
   if (unpack == nullptr || unpack->need.kind == Need::Kind::library) {
     return;
   }
   try {
     Strings labels;
     for (const Need& need : foreseen_needs(finding, failure)) {
-      if (need.name == unpack->need.name || !can_come_along(need) ||
+      if (bare_stem_of(need.name) == bare_stem_of(unpack->need.name) || !can_come_along(need) ||
           contains(labels, need.label())) {
         continue;
       }
-      const auto more = std::get<UnpackPackage>(failure.supplier().package_remedy({need}).action);
-      unpack->companions.push_back(more.need);
-      std::ranges::copy(more.companions, std::back_inserter(unpack->companions));
+      add_companion(*unpack, need, failure);
       labels.push_back(need.label());
     }
     if (!labels.empty()) {

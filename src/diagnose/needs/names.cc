@@ -49,7 +49,7 @@ Words::Words(const Strings& lines) {
   const std::string text = replace_all(join(lines, " "), "::", "/");
   for (const std::string_view piece : words(text)) {
     for (const std::string& whole : path.found_in(piece) ? Strings() : word.find_all(piece)) {
-      words_.insert(whole);
+      words_.insert(replace_all(whole, "-NOTFOUND", ""));
       for (const char* separators : {"/", "/_-"}) {
         for (const std::string_view part : split(whole, separators)) {
           stems_.insert(stem_of(part));
@@ -65,7 +65,9 @@ Words::Words(const Strings& lines) {
 Mention Words::mention_of(const Miss& miss, const std::string& package) const {
   const Need& need = miss.need;
   if (words_.contains(miss.variable) ||
-      (!is_everyday_word(need.label()) && words_.contains(need.label()))) {
+      (!is_everyday_word(need.label()) && words_.contains(need.label())) ||
+      (need.kind == Need::Kind::pkg_config && !is_everyday_word(need.name) &&
+       words_.contains(need.name))) {
     return Mention::exact;
   }
   Mention best = Mention::none;

@@ -1,18 +1,15 @@
 #include "diagnose/needs/suspects.h"
 
+#include "base/pattern.h"
 #include "diagnose/from_log.h"
 #include "diagnose/needs/absence.h"
 #include "diagnose/needs/names.h"
 #include "knowledge/providers.h"
 #include "logs/complaint.h"
+#include "machine/places.h"
 
 namespace underpin {
 namespace {
-
-/// One probe of a configure script starts about five programs.
-constexpr std::size_t steps_near_the_end = 30;
-/// Each may cost a run.
-constexpr std::size_t most_suspects = 4;
 
 struct Suspect {
   Absence absence;
@@ -49,8 +46,7 @@ bool is_among_the_last(const Miss& miss, const Failure& failure) {
          }) <= most_misses_after;
 }
 
-Suspects find_suspects(const Failure& failure, bool may_guess) {
-  const Complaint complaint = complaint_in(failure.log.ending);
+Suspects find_suspects(const Failure& failure, const Complaint& complaint, bool may_guess) {
   const Words error(complaint.lines);
   const Words probe({complaint.last_probe});
   Suspects suspects;
@@ -60,15 +56,14 @@ Suspects find_suspects(const Failure& failure, bool may_guess) {
     const Suspect suspect{absence, error.mention_of(absence.miss, absence.package),
                           probe.mention_of(absence.miss, absence.package)};
     if (absence.package.empty() ? suspect.in_error >= Mention::by_name && suspect.is_near_the_end()
-                                : suspect.is_named() || may_guess) {
+                                : suspect.is_named() || (may_guess && !is_routine(absence.miss))) {
       suspects.push_back(suspect);
     }
   }
   sort_by_likelihood(suspects);
   Strings packages;
   std::erase_if(suspects, [&](const Suspect& one) {
-    const bool is_surplus = packages.size() == most_suspects ||
-                            contains(packages, one.absence.package) ||
+    const bool is_surplus = contains(packages, one.absence.package) ||
                             (one.absence.package.empty() && !packages.empty());
     if (!is_surplus) {
       packages.push_back(one.absence.package);
@@ -79,10 +74,13 @@ Suspects find_suspects(const Failure& failure, bool may_guess) {
 }
 
 /// Whether the words of the log have already led to a file that can be had.
-bool is_settled(const Finding& finding, const Failure& failure) {
+bool has_known_repair(const Finding& finding, const Failure& failure) {
   const auto* unpack = finding.first_action<UnpackPackage>();
   if (unpack == nullptr || !unpack->alternatives.empty()) {
     return unpack == nullptr && finding.is_repairable();
+  }
+  if (finding.cause == Cause::missing_package && is_everyday_word(stem_of(finding.subject))) {
+    return false;  // the wrong word was taken for a name
   }
   const Need& need = unpack->need;
   return need.kind == Need::Kind::library || !need.conda_package.empty() || !need.mpi_abi.empty() ||
@@ -115,31 +113,88 @@ void add_way(Finding& finding, Remedy remedy) {
   finding.remedies.push_back(std::move(remedy));
 }
 
-/// The first of `suspects` is what the finding is about, unless it is a guess too.
-void add_guesses(Finding& finding, const Suspects& suspects, const Failure& failure) {
-  Needs all;
+/// Whether a line offers the two as a choice, as in "nasm/yasm not found" or "needs A or B".
+bool are_alternatives(const Suspect& one, const Suspect& other, const Complaint& complaint) {
+  static const Pattern choice(
+      R"((?i)\b(?:n?or|n?either|one of|any of|none of)\b|[a-z]/[a-z]+(?:\s|$))");
+  const Need& need = other.absence.miss.need;
+  return Words({one.absence.miss.need.name}).mention_of({need}, "") != Mention::none ||
+         std::ranges::any_of(complaint.lines, [&](const std::string& line) {
+           const Words words({line});
+           return choice.found_in(line) &&
+                  words.mention_of(one.absence.miss, "") >= Mention::by_name &&
+                  words.mention_of(other.absence.miss, "") >= Mention::by_name;
+         });
+}
+
+/// An error may list several things that it lacks. They come in one round.
+void add_companions(Finding& finding, Suspects& suspects, const Complaint& complaint,
+                    const Failure& failure) {
+  Suspects taken = {suspects.front()};
+  suspects.erase(suspects.begin());
+  auto* unpack = finding.first_action<UnpackPackage>();
+  std::erase_if(suspects, [&](const Suspect& other) {
+    if (unpack == nullptr || other.in_error < Mention::by_name ||
+        std::ranges::any_of(
+            taken, [&](const Suspect& one) { return are_alternatives(one, other, complaint); })) {
+      return false;
+    }
+    finding.observe(other.absence.account());
+    add_companion(*unpack, other.absence.miss.need, failure);
+    taken.push_back(other);
+    return true;
+  });
+}
+
+/// Each is tried alone, and then all at once: a script may check several things and complain once.
+void add_guesses(Finding& finding, Suspects suspects, const Failure& failure) {
+  constexpr std::size_t most_guesses = 3;  // each may cost a run
+  suspects.resize(std::min(suspects.size(), most_guesses));
+  const auto* own = finding.first_action<UnpackPackage>();
+  std::optional<UnpackPackage> all = own == nullptr ? std::nullopt : std::optional(*own);
+  const bool shows_them = !finding.is_repairable();
+  bool has_several = false;
   for (const Suspect& suspect : suspects) {
     const Absence& absence = suspect.absence;
-    all.push_back(absence.miss.need);
-    if (&suspect == &suspects.front() && suspect.is_named()) {
+    const Finding guess = absence.finding(failure);
+    const auto* unpack = guess.first_action<UnpackPackage>();
+    if (unpack == nullptr || absence.package.empty()) {
       continue;
     }
-    if (!suspects.front().is_named()) {
+    if (shows_them) {
       finding.observe("shortly before it failed, " + absence.account());
     }
-    const Finding guess = absence.finding(failure);
-    if (const auto* unpack = guess.first_action<UnpackPackage>()) {
-      Remedy remedy = failure.supplier().package_remedy(*unpack);
-      remedy.summary =
-          format("try whether it needs {}, for {}", absence.package, absence.miss.need.label());
-      add_way(finding, std::move(remedy));
+    add_way(finding,
+            {format("try whether it needs {}, for {}", absence.package, absence.miss.need.label()),
+             failure.fix_command(), false, *unpack});
+    if (all) {
+      add_companion(*all, unpack->need, failure);
+      has_several = true;
+    } else {
+      all = *unpack;
     }
   }
-  // It may check several things, and then complain once.
-  if (all.size() > 1) {
-    Remedy remedy =
-        failure.supplier().package_remedy({all.front(), {}, {all.begin() + 1, all.end()}});
-    add_way(finding, std::move(remedy));
+  if (has_several) {
+    add_way(finding, {.action = *all});
+  }
+}
+
+/// Some builds test a path under /usr themselves. The planner then offers to show the prefix there.
+void note_misses_of_prefix(Finding& finding, const Complaint& complaint, const Failure& failure) {
+  const Words error(complaint.lines);
+  for (const Miss& miss : failure.misses) {
+    const Need& need = miss.need;
+    if (error.mention_of(miss, "") < Mention::by_name || need.kind == Need::Kind::python_module) {
+      continue;
+    }
+    const Copies copies = find_copies(need, searched_folders(need.kind, failure.environment));
+    const std::string path = copies.empty() ? "" : copies.front().path();
+    if (const std::size_t usr = path.rfind("/usr/");
+        is_in_store(path) && usr != std::string::npos) {
+      finding.observe(format("{} looked for {}, which only the project's packages have",
+                             miss.program, path.substr(usr)));
+      return;
+    }
   }
 }
 
@@ -150,8 +205,9 @@ Finding named_finding(const Suspect& suspect, const Finding& from_log, const Fai
   std::ranges::copy_if(from_log.evidence, std::back_inserter(quoted),
                        [](const Evidence& evidence) { return evidence.log_line.has_value(); });
   finding.evidence.insert(finding.evidence.begin(), quoted.begin(), quoted.end());
-  if (const auto* unpack = from_log.first_action<UnpackPackage>()) {
-    add_way(finding, failure.supplier().package_remedy(*unpack));
+  if (const auto* unpack = from_log.first_action<UnpackPackage>();
+      unpack != nullptr && !unpack->alternatives.empty()) {
+    add_way(finding, {.action = *unpack});
   }
   return finding;
 }
@@ -164,26 +220,32 @@ void explain_by_misses(Findings& findings, const Failure& failure) {
     return;
   }
   const Miss* own = miss_behind(first, failure);
-  const bool is_certain = own != nullptr && first.cause != Cause::missing_package;
-  if (is_settled(first, failure)) {
-    if (const auto* unpack = first.first_action<UnpackPackage>();
-        own != nullptr && unpack != nullptr) {
-      first.observe(Absence{*own, failure.packages().package_with(unpack->need)}.account());
-    }
+  const bool is_settled = has_known_repair(first, failure);
+  const auto* unpack = first.first_action<UnpackPackage>();
+  const std::string package =
+      is_settled && unpack != nullptr ? failure.packages().package_with(unpack->need) : "";
+  if (own != nullptr && !package.empty()) {
+    first.observe(Absence{*own, package}.account());
+  }
+  // A compiler or a shell says which file it means. A configure step has its own words.
+  const bool is_exact = first.cause != Cause::missing_package &&
+                        (own != nullptr || is_settled || first.cause == Cause::missing_library ||
+                         first.cause == Cause::python_module_missing);
+  if (is_settled && (is_exact || package.empty())) {
     return;
   }
-  const bool may_guess = !is_certain && first.cause != Cause::missing_library &&
-                         first.cause != Cause::python_module_missing;
-  const Suspects suspects = find_suspects(failure, may_guess);
-  if (suspects.empty()) {
-    return;
-  }
-  const Suspect& best = suspects.front();
-  if (best.absence.package.empty() && first.cause != Cause::undetermined) {
-    return;  // the log's own finding says as much
-  }
-  if (best.is_named()) {
-    first = named_finding(best, first, failure);
+  const Complaint complaint = complaint_in(failure.log.ending);
+  Suspects suspects = find_suspects(failure, complaint, /*may_guess=*/!is_exact);
+  if (is_settled) {
+    std::erase_if(suspects, [&](const Suspect& one) { return one.absence.package == package; });
+    suspects.insert(suspects.begin(), {{{unpack->need}, package}});
+    add_companions(first, suspects, complaint, failure);
+  } else if (!suspects.empty() && suspects.front().is_named() &&
+             (!suspects.front().absence.package.empty() || first.cause == Cause::undetermined)) {
+    first = named_finding(suspects.front(), first, failure);
+    add_companions(first, suspects, complaint, failure);
+  } else {
+    note_misses_of_prefix(first, complaint, failure);
   }
   add_guesses(first, suspects, failure);
 }
