@@ -51,6 +51,7 @@ BuildOptions::BuildOptions(const Strings& words) {
 void BuildOptions::add_feature(const std::string& option, const std::string& name,
                                const std::string& value) {
   static const Pattern choice(R"(^[A-Za-z][\w+.-]*$)");
+  static const Pattern after_project(R"(^[A-Z0-9]+_([A-Z0-9]+)_SUPPORT$)");
   static const Pattern turns_off(
       R"((?i)^CMAKE_|(?:^|[_-])(?:no|without|disable|skip|bundled|internal|included|builtin|vendored|download|fetch|embedded)[_-])");
   if (turns_off.found_in(name) || leaves_off_or_open(value)) {
@@ -58,6 +59,9 @@ void BuildOptions::add_feature(const std::string& option, const std::string& nam
   }
   if (means_on(value)) {
     features_.push_back({option, feature_in(name)});
+    for (const std::string& part : after_project.find_all(name)) {
+      features_.push_back({option, part});
+    }
   } else if (choice.found_in(value)) {
     features_.push_back({option, value});
   }

@@ -93,7 +93,7 @@ bool may_be_for_want_of_a_file(Cause cause) {
   return contains(
       std::array{undetermined, missing_package, missing_tool, missing_header, missing_link_library,
                  missing_library, python_module_missing, dependency_version_mismatch,
-                 python_version_mismatch, tool_too_old, archive_not_bootstrapped},
+                 python_version_mismatch, tool_too_old, archive_not_bootstrapped, missing_target},
       cause);
 }
 
@@ -228,9 +228,10 @@ void explain_by_misses(Findings& findings, const Failure& failure) {
     first.observe(Absence{*own, package}.account());
   }
   // A compiler or a shell says which file it means. A configure step has its own words.
-  const bool is_exact = first.cause != Cause::missing_package &&
-                        (own != nullptr || is_settled || first.cause == Cause::missing_library ||
-                         first.cause == Cause::python_module_missing);
+  const bool is_exact =
+      first.cause != Cause::missing_package &&
+      (own != nullptr || is_settled || first.cause == Cause::missing_library ||
+       first.cause == Cause::python_module_missing || first.cause == Cause::missing_target);
   if (is_settled && (is_exact || package.empty())) {
     return;
   }
