@@ -44,6 +44,8 @@ struct UnpackPackage {
   Needs companions = {};
   /// `fix` tries it if those before it have failed, and no report lists it.
   bool is_fallback = false;
+  /// No tool has said that it stopped for this very file.
+  bool is_inferred = false;
 };
 
 /// A small compile that must pass with a repair, before the command is run again.

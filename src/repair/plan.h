@@ -31,6 +31,7 @@ struct Plan {
   bool replaces_something = false;
   bool changes_prefix = false;
   std::vector<SuppliedFile> supplies = {};
+  bool is_inferred = false;  ///< as the first file that it supplies is
 
   /// Makes one round of both.
   void add(Plan more) {

@@ -296,7 +296,8 @@ std::optional<Plan> Planner::plan_in_prefix(const Requests& requests, const Laye
   Plan plan{.summary = describe_packages(names, choice->closure, labels),
             .downloads = store.without_tree(choice->closure),
             .cure = cure_for(*choice, sources_.distribution()),
-            .changes_prefix = true};
+            .changes_prefix = true,
+            .is_inferred = requests.front().second.is_inferred};
   for (const auto& [need, match] : choice->needs) {
     plan.supplies.push_back({need, match.package});
   }

@@ -130,30 +130,19 @@ RepairTarget::Verdict judge_feature(const Finding& repaired, const DiagnosedRun&
   return {is_still_dropped ? Outcome::failed : Outcome::helped, repaired.summary};
 }
 
-/// For packages that were chosen by what the command looked for. The finding may then be the same
-/// after real progress, or another after none, so the command's own words decide.
-std::optional<Outcome> by_complaint(const DiagnosedRun& before, const DiagnosedRun& after,
-                                    const Attempt& attempt) {
-  if (!attempt.plan.changes_prefix || attempt.plan.replaces_something || before.misses.empty() ||
-      after.findings.empty()) {
-    return std::nullopt;
+/// Where the need was inferred, the finding may be the same after real progress, or another after
+/// none. So the command's own words decide, and then whether it has gone on to look for more.
+RepairTarget::Verdict judge_inferred(const DiagnosedRun& before, const DiagnosedRun& after) {
+  if (Words(complaint_in(before.log.ending).lines) != Words(complaint_in(after.log.ending).lines)) {
+    return {};
   }
-  const Finding& next = after.findings.front();
-  const bool says_the_same =
-      Words(complaint_in(before.log.ending).lines) == Words(complaint_in(after.log.ending).lines);
-  if (!says_the_same) {
-    return next.cause == Cause::undetermined &&
-                   attempt.plan.findings.front()->cause == Cause::undetermined
-               ? std::optional(Outcome::helped)
-               : std::nullopt;
-  }
-  const auto* unpack = next.first_action<UnpackPackage>();
-  if (unpack == nullptr) {
-    return next.is_repairable() ? std::nullopt : std::optional(Outcome::failed);
-  }
-  const auto is_next = [&](const Miss& miss) { return miss.is_for(unpack->need); };
-  return std::ranges::any_of(before.misses, is_next) ? std::optional(Outcome::failed)
-                                                     : std::nullopt;
+  const auto* next = after.findings.front().first_action<UnpackPackage>();
+  const bool is_new =
+      next != nullptr &&
+      std::ranges::none_of(before.misses,
+                           [&](const Miss& miss) { return miss.is_for(next->need); }) &&
+      std::ranges::any_of(after.misses, [&](const Miss& miss) { return miss.is_for(next->need); });
+  return {is_new ? Outcome::helped : Outcome::failed, "the command fails with the same words"};
 }
 
 }  // namespace
@@ -179,9 +168,8 @@ RepairTarget::Verdict compare_runs(const Strings& command, const DiagnosedRun& b
   const std::string reason = after.findings.empty()
                                  ? format("the command exits {}", after.run.ending.status())
                                  : after.findings.front().summary;
-  if (const std::optional<Outcome> outcome = by_complaint(before, after, attempt)) {
-    return {*outcome,
-            outcome == Outcome::failed ? "the command fails with the same words" : reason};
+  if (attempt.plan.is_inferred && !attempt.plan.replaces_something && !after.findings.empty()) {
+    return judge_inferred(before, after);
   }
   // The prefix stands for /usr, so the paths of its programs are in any message, such as each of
   // CMake's. Only an error in one of its headers speaks against it.

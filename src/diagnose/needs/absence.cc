@@ -58,7 +58,7 @@ bool is_absent(const Need& need, const Failure& failure, const std::string& pyth
 
 bool is_routine(const Miss& miss) {
   return (miss.program == "cc1plus" && miss.need.name == "tbb/tbb.h") ||
-         (miss.program == "meson" && miss.need.name == "cmake");
+         miss.need.name == "pkgconf" || (miss.program == "meson" && miss.need.name == "cmake");
 }
 
 void add_companion(UnpackPackage& unpack, const Need& need, const Failure& failure) {

@@ -39,12 +39,13 @@ bool is_for(const Absence& absence, const Feature& feature) {
          });
 }
 
-/// A build tries lua5.4.pc, and is content with lua5.3.pc or with -llua.
+/// A build tries lua5.4.pc, and is content with lua5.3.pc or with -llua. One that has a library
+/// may also look for its program, to run tests.
 bool has_other_form(const Need& need, const Feature& feature, const Failure& run) {
   using enum Need::Kind;
   const Strings stems = {bare_stem_of(feature.name), bare_stem_of(names_of(need).front())};
   for (const Need::Kind kind :
-       need.kind == program ? std::vector{program} : std::vector{pkg_config, link_library}) {
+       {pkg_config, link_library, need.kind == program ? program : pkg_config}) {
     for (const fs::path& folder : searched_folders(kind, run.environment)) {
       if (std::ranges::any_of(list_folder(folder), [&](const std::string& name) {
             return (kind == program || name.ends_with(".pc") || name.ends_with(".so")) &&

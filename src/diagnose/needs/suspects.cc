@@ -87,14 +87,21 @@ bool has_known_repair(const Finding& finding, const Failure& failure) {
          !failure.packages().package_with(need).empty();
 }
 
-/// The others are faults of the source, the machine or the network, which no file mends.
+/// A build that lacks a package may try to download it, or use a target that it would have brought.
+/// The other causes are faults of the source or the machine, which no file mends.
 bool may_be_for_want_of_a_file(Cause cause) {
   using enum Cause;
-  return contains(
-      std::array{undetermined, missing_package, missing_tool, missing_header, missing_link_library,
-                 missing_library, python_module_missing, dependency_version_mismatch,
-                 python_version_mismatch, tool_too_old, archive_not_bootstrapped, missing_target},
-      cause);
+  return contains(std::array{undetermined, missing_package, missing_tool, missing_header,
+                             missing_link_library, missing_library, python_module_missing,
+                             dependency_version_mismatch, python_version_mismatch, tool_too_old,
+                             archive_not_bootstrapped, missing_target, download_failed},
+                  cause);
+}
+
+bool leaves_room_for_a_guess(Cause cause) {
+  using enum Cause;
+  return !contains(
+      std::array{missing_library, python_module_missing, missing_target, download_failed}, cause);
 }
 
 /// The search for the very file that the finding names.
@@ -111,6 +118,19 @@ const Miss* miss_behind(const Finding& finding, const Failure& failure) {
 void add_way(Finding& finding, Remedy remedy) {
   std::get<UnpackPackage>(remedy.action).is_fallback = finding.is_repairable();
   finding.remedies.push_back(std::move(remedy));
+}
+
+/// Those that the wording has suggested, and that no package meets.
+void drop_hopeless_ways(Finding& finding, const Failure& failure) {
+  const auto has_package = [&](const Need& need) {
+    return !failure.packages().package_with(need).empty();
+  };
+  std::erase_if(finding.remedies, [&](const Remedy& remedy) {
+    const auto* unpack = std::get_if<UnpackPackage>(&remedy.action);
+    return unpack != nullptr && failure.packages().has_index() &&
+           provider_of(unpack->need).conda.empty() && !has_package(unpack->need) &&
+           std::ranges::none_of(unpack->alternatives, has_package);
+  });
 }
 
 /// Whether a line offers the two as a choice, as in "nasm/yasm not found" or "needs A or B".
@@ -148,7 +168,7 @@ void add_companions(Finding& finding, Suspects& suspects, const Complaint& compl
 
 /// Each is tried alone, and then all at once: a script may check several things and complain once.
 void add_guesses(Finding& finding, Suspects suspects, const Failure& failure) {
-  constexpr std::size_t most_guesses = 3;  // each may cost a run
+  constexpr std::size_t most_guesses = 4;  // each may cost a run
   suspects.resize(std::min(suspects.size(), most_guesses));
   const auto* own = finding.first_action<UnpackPackage>();
   std::optional<UnpackPackage> all = own == nullptr ? std::nullopt : std::optional(*own);
@@ -198,17 +218,29 @@ void note_misses_of_prefix(Finding& finding, const Complaint& complaint, const F
   }
 }
 
-Finding named_finding(const Suspect& suspect, const Finding& from_log, const Failure& failure) {
+/// Otherwise its line only reports a probe, and the command went on after that.
+bool is_part_of(const Complaint& complaint, const Finding& finding) {
+  return Words(complaint.lines).mention_of({{Need::Kind::pkg_config, finding.subject}}, "") !=
+             Mention::none ||
+         std::ranges::any_of(complaint.lines, [&](const std::string& line) {
+           return !finding.evidence.empty() &&
+                  contains_text(finding.evidence.front().text, trim(line));
+         });
+}
+
+/// It quotes the lines that the log's finding does, if those are the complaint.
+Finding named_finding(const Suspect& suspect, const Finding& from_log, const Complaint& complaint,
+                      const Failure& failure) {
   Finding finding = suspect.absence.finding(failure);
   finding.follow_on_errors = from_log.follow_on_errors;
   std::vector<Evidence> quoted;
-  std::ranges::copy_if(from_log.evidence, std::back_inserter(quoted),
-                       [](const Evidence& evidence) { return evidence.log_line.has_value(); });
-  finding.evidence.insert(finding.evidence.begin(), quoted.begin(), quoted.end());
-  if (const auto* unpack = from_log.first_action<UnpackPackage>();
-      unpack != nullptr && !unpack->alternatives.empty()) {
-    add_way(finding, {.action = *unpack});
+  if (from_log.cause == Cause::undetermined || is_part_of(complaint, from_log)) {
+    std::ranges::copy_if(from_log.evidence, std::back_inserter(quoted),
+                         [](const Evidence& evidence) { return evidence.log_line.has_value(); });
+  } else {
+    std::ranges::transform(failure.log.likeliest_lines, std::back_inserter(quoted), evidence_of);
   }
+  finding.evidence.insert(finding.evidence.begin(), quoted.begin(), quoted.end());
   return finding;
 }
 
@@ -220,35 +252,43 @@ void explain_by_misses(Findings& findings, const Failure& failure) {
     return;
   }
   const Miss* own = miss_behind(first, failure);
-  const bool is_settled = has_known_repair(first, failure);
   const auto* unpack = first.first_action<UnpackPackage>();
+  const bool is_settled = has_known_repair(first, failure);
   const std::string package =
       is_settled && unpack != nullptr ? failure.packages().package_with(unpack->need) : "";
   if (own != nullptr && !package.empty()) {
     first.observe(Absence{*own, package}.account());
   }
   // A compiler or a shell says which file it means. A configure step has its own words.
-  const bool is_exact =
-      first.cause != Cause::missing_package &&
-      (own != nullptr || is_settled || first.cause == Cause::missing_library ||
-       first.cause == Cause::python_module_missing || first.cause == Cause::missing_target);
+  const bool is_exact = first.cause != Cause::missing_package && (own != nullptr || is_settled);
   if (is_settled && (is_exact || package.empty())) {
     return;
   }
   const Complaint complaint = complaint_in(failure.log.ending);
-  Suspects suspects = find_suspects(failure, complaint, /*may_guess=*/!is_exact);
-  if (is_settled) {
+  Suspects suspects =
+      find_suspects(failure, complaint, !is_exact && leaves_room_for_a_guess(first.cause));
+  const bool has_named =
+      !suspects.empty() && suspects.front().is_named() &&
+      (!suspects.front().absence.package.empty() || first.cause == Cause::undetermined);
+  if (is_settled && (!has_named || is_part_of(complaint, first))) {
     std::erase_if(suspects, [&](const Suspect& one) { return one.absence.package == package; });
     suspects.insert(suspects.begin(), {{{unpack->need}, package}});
     add_companions(first, suspects, complaint, failure);
-  } else if (!suspects.empty() && suspects.front().is_named() &&
-             (!suspects.front().absence.package.empty() || first.cause == Cause::undetermined)) {
-    first = named_finding(suspects.front(), first, failure);
+  } else if (has_named) {
+    first = named_finding(suspects.front(), first, complaint, failure);
     add_companions(first, suspects, complaint, failure);
   } else {
     note_misses_of_prefix(first, complaint, failure);
   }
+  if (!is_settled && !has_named && !suspects.empty() && !is_exact) {
+    drop_hopeless_ways(first, failure);
+  }
   add_guesses(first, suspects, failure);
+  for (Remedy& remedy : first.remedies) {
+    if (auto* way = std::get_if<UnpackPackage>(&remedy.action)) {
+      way->is_inferred = true;
+    }
+  }
 }
 
 }  // namespace underpin
