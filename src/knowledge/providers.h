@@ -49,7 +49,7 @@ std::optional<Need> file_of_macro(const std::string& macro);
 /// the header or program that the module needs.
 std::optional<Need> sought_by_find_module(const std::string& package);
 
-/// A program that a distribution's package has under another name.
+/// A file that a distribution's package has under another name.
 struct Alternative {
   std::string name;
   std::string file;  ///< a shell pattern

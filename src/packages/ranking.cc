@@ -204,11 +204,13 @@ std::string natural_package_name(const Need& need) {
 
 Strings packaged_names(const FileIndex& index, const Need& need) {
   Strings names = need.file_names();
-  const auto other = std::ranges::find(alternatives(), need.name, &Alternative::name);
-  if (need.kind == Need::Kind::program && other != alternatives().end()) {
-    std::ranges::copy_if(index.names_starting(other->file.substr(0, other->file.find('*'))),
-                         std::back_inserter(names),
-                         [&](const std::string& name) { return matches_glob(other->file, name); });
+  const auto other = std::ranges::find(alternatives(), names.front(), &Alternative::name);
+  if ((need.kind == Need::Kind::program || need.kind == Need::Kind::pkg_config) &&
+      other != alternatives().end()) {
+    std::ranges::copy_if(
+        index.names_starting(other->file.substr(0, other->file.find_first_of("*["))),
+        std::back_inserter(names),
+        [&](const std::string& name) { return matches_glob(other->file, name); });
   }
   return names;
 }

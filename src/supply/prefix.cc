@@ -33,7 +33,8 @@ void move_scripts_to_their_modules(PrefixContents& contents) {
 /// Left dangling, libX.so would make the linker silently take libX.a.
 void write_link(const fs::path& path, const fs::path& target, const PrefixContents& contents,
                 const fs::path& link) {
-  const bool is_inside = target != path && contents.has(target);
+  const bool is_inside =
+      target != path && (contents.has(target) || contents.entries().contains(target));
   fs::create_symlink(is_inside ? target.lexically_relative(path.parent_path())
                                : on_machine(target).value_or(target),
                      link);

@@ -36,6 +36,9 @@ std::string seeker_of(const Miss& miss) {
   if (matches_any({"cc1*", "f951", "clang*"}, miss.program)) {
     return "the compiler";
   }
+  if (miss.program == "_in_process.py" || miss.program == "missing") {  // of pip and Automake
+    return "the build";
+  }
   return matches_any({"ld", "ld.*", "*-ld"}, miss.program) ? "the linker" : miss.program;
 }
 

@@ -46,7 +46,7 @@ bool is_among_the_last(const Miss& miss, const Failure& failure) {
          }) <= most_misses_after;
 }
 
-Suspects find_suspects(const Failure& failure, const Complaint& complaint, bool may_guess) {
+Suspects find_suspects(const Failure& failure, const Complaint& complaint) {
   const Words error(complaint.lines);
   const Words probe({complaint.last_probe});
   Suspects suspects;
@@ -56,7 +56,7 @@ Suspects find_suspects(const Failure& failure, const Complaint& complaint, bool 
     const Suspect suspect{absence, error.mention_of(absence.miss, absence.package),
                           probe.mention_of(absence.miss, absence.package)};
     if (absence.package.empty() ? suspect.in_error >= Mention::by_name && suspect.is_near_the_end()
-                                : suspect.is_named() || (may_guess && !is_routine(absence.miss))) {
+                                : suspect.is_named() || !is_routine(absence.miss)) {
       suspects.push_back(suspect);
     }
   }
@@ -83,14 +83,19 @@ bool has_known_repair(const Finding& finding, const Failure& failure) {
     return false;  // the wrong word was taken for a name
   }
   const Need& need = unpack->need;
-  return need.kind == Need::Kind::library || !need.conda_package.empty() || !need.mpi_abi.empty() ||
+  // A soname may be had from an earlier release, which the lookup does not ask.
+  return (need.kind == Need::Kind::library && !need.name.ends_with(".so")) ||
+         !need.conda_package.empty() || !need.mpi_abi.empty() ||
          !failure.packages().package_with(need).empty();
 }
 
 /// A build that lacks a package may try to download it, or use a target that it would have brought.
 /// The other causes are faults of the source or the machine, which no file mends.
-bool may_be_for_want_of_a_file(Cause cause) {
+bool may_be_for_want_of_a_file(Cause cause, const Failure& failure) {
   using enum Cause;
+  if (cause == source_bug) {  // a setup.py raises whatever it likes
+    return contains_text(failure.log.ending, "Traceback (most recent call last)");
+  }
   return contains(std::array{undetermined, missing_package, missing_tool, missing_header,
                              missing_link_library, missing_library, python_module_missing,
                              dependency_version_mismatch, python_version_mismatch, tool_too_old,
@@ -100,8 +105,9 @@ bool may_be_for_want_of_a_file(Cause cause) {
 
 bool leaves_room_for_a_guess(Cause cause) {
   using enum Cause;
-  return !contains(
-      std::array{missing_library, python_module_missing, missing_target, download_failed}, cause);
+  return !contains(std::array{missing_library, python_module_missing, missing_target,
+                              download_failed, source_bug},
+                   cause);
 }
 
 /// The search for the very file that the finding names.
@@ -248,7 +254,7 @@ Finding named_finding(const Suspect& suspect, const Finding& from_log, const Com
 
 void explain_by_misses(Findings& findings, const Failure& failure) {
   Finding& first = findings.front();
-  if (failure.misses.empty() || !may_be_for_want_of_a_file(first.cause)) {
+  if (failure.misses.empty() || !may_be_for_want_of_a_file(first.cause, failure)) {
     return;
   }
   const Miss* own = miss_behind(first, failure);
@@ -265,11 +271,13 @@ void explain_by_misses(Findings& findings, const Failure& failure) {
     return;
   }
   const Complaint complaint = complaint_in(failure.log.ending);
-  Suspects suspects =
-      find_suspects(failure, complaint, !is_exact && leaves_room_for_a_guess(first.cause));
+  Suspects suspects = find_suspects(failure, complaint);
   const bool has_named =
       !suspects.empty() && suspects.front().is_named() &&
       (!suspects.front().absence.package.empty() || first.cause == Cause::undetermined);
+  if (!has_named && (is_exact || !leaves_room_for_a_guess(first.cause))) {
+    suspects.clear();
+  }
   if (is_settled && (!has_named || is_part_of(complaint, first))) {
     std::erase_if(suspects, [&](const Suspect& one) { return one.absence.package == package; });
     suspects.insert(suspects.begin(), {{{unpack->need}, package}});
@@ -280,7 +288,7 @@ void explain_by_misses(Findings& findings, const Failure& failure) {
   } else {
     note_misses_of_prefix(first, complaint, failure);
   }
-  if (!is_settled && !has_named && !suspects.empty() && !is_exact) {
+  if (!is_settled && !has_named && !suspects.empty()) {
     drop_hopeless_ways(first, failure);
   }
   add_guesses(first, suspects, failure);
