@@ -24,7 +24,9 @@ Strings errors_of_cmake(const Strings& lines) {
   bool is_in_error = false;
   for (const std::string& line : lines) {
     const std::string_view text = trim(line);
-    if (text.starts_with("CMake ") || text.starts_with("-- ") || text.starts_with("Call Stack")) {
+    const bool is_message = is_in_error && !errors.empty() && errors.back().ends_with("):");
+    if (!is_message &&
+        (text.starts_with("CMake ") || text.starts_with("-- ") || text.starts_with("Call Stack"))) {
       is_in_error = text.starts_with("CMake Error") ||
                     (is_in_error && text.starts_with("CMake ") &&
                      !text.starts_with("CMake Warning") && !text.starts_with("CMake Deprecation"));

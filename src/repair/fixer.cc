@@ -28,6 +28,7 @@ class FailingCommand : public RepairTarget {
         dialogue_(dialogue),
         lookup_(std::make_shared<PackageLookup>(user_environment, &sources)),
         jobs_(request_.proof(), user_environment),
+        build_folders_(request_.proof()),
         unfinished_(UnfinishedTargets::recall(user_environment)),
         needs_control_(request_.past || !request_.check.empty()) {}
 
@@ -96,7 +97,7 @@ class FailingCommand : public RepairTarget {
       return {};
     }
     if (!attempt.plan.supplies.empty() || latest_.passed()) {
-      make_builds_look_again(request_.proof(), latest_, attempt.plan, progress_);
+      build_folders_.look_again(latest_, attempt.plan, progress_);
     }
     dialogue_.show_round(result_.reruns + 1);
     const FailedStep step(request_.proof(), latest_, attempt);
@@ -251,6 +252,7 @@ class FailingCommand : public RepairTarget {
   RepeatableInput input_;
   LastRunOutput output_;
   JobWatch jobs_;
+  BuildFolders build_folders_;
   DiagnosedRun latest_;
   /// The run before the first repair that may have broken something.
   std::optional<DiagnosedRun> last_sure_;

@@ -134,22 +134,34 @@ void date_back_objects(const Paths& folders, const Progress& progress) {
 
 }  // namespace
 
-void make_builds_look_again(const Strings& command, const DiagnosedRun& before, const Plan& plan,
-                            const Progress& progress) {
-  const Strings words = words_of_command(command);
-  const std::string line = join(words, " ") + ' ';
+BuildFolders::BuildFolders(const Strings& command)
+    : words_(words_of_command(command)), earlier_caches_(folders_of_command(words_, {})) {
+  std::erase_if(earlier_caches_,
+                [](const fs::path& folder) { return !is_file(folder / "CMakeCache.txt"); });
+}
+
+void BuildFolders::look_again(const DiagnosedRun& before, const Plan& plan,
+                              const Progress& progress) const {
   static const Pattern runs_cmake(R"(\bcmake (?:[^-]|-[^-]|--preset))");
   static const Pattern runs_meson(R"(\bmeson setup )");
   static const Pattern runs_configure(R"(\bconfigure )");
-  const bool has_run_cmake = contains_text(before.log.ending, "-- Configuring incomplete");
-  const Paths folders = folders_of_command(words, before.log);
-  if (brings_dropped_feature(words, before, plan)) {
+  const std::string line = join(words_, " ") + ' ';
+  const bool has_cmake_failed = contains_text(before.log.ending, "-- Configuring incomplete");
+  const Paths folders = folders_of_command(words_, before.log);
+  const Paths named = folders_of_command(words_, {});
+  if (brings_dropped_feature(words_, before, plan)) {
     date_back_objects(folders, progress);
   }
   for (const fs::path& folder : folders) {
-    if (reset_cmake(folder, has_run_cmake || runs_cmake.found_in(line), plan) ||
-        reset_meson(folder, runs_meson.found_in(line), plan) ||
-        reset_autoconf(folder, runs_configure.found_in(line), plan)) {
+    // A project may have cached a choice of its own, such as to download what it did not find.
+    // Only where the command has made the cache can that be told from the user's options.
+    if (runs_cmake.found_in(line) && (has_cmake_failed || before.passed()) &&
+        contains(named, folder) && !contains(earlier_caches_, folder) &&
+        is_file(folder / "CMakeCache.txt")) {
+      write_file(folder / "CMakeCache.txt", "");
+    } else if (reset_cmake(folder, has_cmake_failed || runs_cmake.found_in(line), plan) ||
+               reset_meson(folder, runs_meson.found_in(line), plan) ||
+               reset_autoconf(folder, runs_configure.found_in(line), plan)) {
       progress(format("making the build in {} look again for what it missed", short_path(folder)));
     }
   }

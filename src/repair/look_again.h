@@ -6,12 +6,22 @@
 
 namespace underpin {
 
-/// Makes the build folders of `command` forget the probes that have failed, since `plan` may have
-/// brought what they missed. The user's options stay, and so does all that is built.
-///
-/// A command that only builds is configured again only if its folder shows a search for one of the
-/// plan's files, because that may cost a long build.
-void make_builds_look_again(const Strings& command, const DiagnosedRun& before, const Plan& plan,
-                            const Progress& progress);
+/// The build folders of a command, which remember the probes that have failed.
+class BuildFolders {
+ public:
+  /// Before the command's first run.
+  explicit BuildFolders(const Strings& command);
+
+  /// Makes them forget those probes, since `plan` may have brought what they missed. The user's
+  /// options stay, and so does all that is built.
+  ///
+  /// A command that only builds is configured again only if its folder shows a search for one of
+  /// the plan's files, because that may cost a long build.
+  void look_again(const DiagnosedRun& before, const Plan& plan, const Progress& progress) const;
+
+ private:
+  Strings words_;
+  Paths earlier_caches_;  ///< folders whose CMake cache may have options that the command lacks
+};
 
 }  // namespace underpin

@@ -144,7 +144,7 @@ bool are_alternatives(const Suspect& one, const Suspect& other, const Complaint&
   static const Pattern choice(
       R"((?i)\b(?:n?or|n?either|one of|any of|none of)\b|[a-z]/[a-z]+(?:\s|$))");
   const Need& need = other.absence.miss.need;
-  return Words({one.absence.miss.need.name}).mention_of({need}, "") != Mention::none ||
+  return Words({one.absence.miss.need.name}).mention_of({need}, "") >= Mention::by_name ||
          std::ranges::any_of(complaint.lines, [&](const std::string& line) {
            const Words words({line});
            return choice.found_in(line) &&

@@ -78,11 +78,17 @@ project(p NONE)
 set(CMAKE_FIND_LIBRARY_PREFIXES lib)
 set(CMAKE_FIND_LIBRARY_SUFFIXES .so)
 find_library(ENGINE NAMES nonesuch widget PATH_SUFFIXES $ENV{triplet})
-if(NOT ENGINE)
+set(HAD_ENGINE ${ENGINE} CACHE STRING "a default that remembers the miss")
+if(NOT HAD_ENGINE)
   message(FATAL_ERROR "Please set ENGINE")
 endif()
 END
 takes libwidget-dev 2 cmake -B build
+
+# The error of a Python script may be of any kind.
+next_project
+printf '%s\n' 'import shutil' 'if not shutil.which("fastasm"): raise ValueError("did not find FastASM")' >setup.py
+takes fastasm 2 python3 setup.py
 
 # A bug in the source is no reason to guess.
 script 'has gizmo/gizmo.h' 'echo "int main() { return x; }" >a.c' 'cc a.c'

@@ -133,6 +133,12 @@ TEST_F(Unpack, OnlyASeparatePrefixKeepsWhatTheMachineHas) {
   EXPECT_EQ(fs::read_symlink(draft() / "bin/kit"), "sh");
 }
 
+TEST_F(Unpack, AChainOfLinksMayEndOnTheMachine) {
+  lay_out({deb("a.deb",
+               "mkdir bin; ln -s sh bin/inner; ln -s inner bin/outer; tar -cf ../data.tar bin")});
+  EXPECT_EQ(real_path(draft() / "bin/outer"), real_path("/bin/sh"));
+}
+
 TEST_F(Unpack, AProgramsOwnFolderHasTheMachinesFilesToo) {
   lay_out(
       {deb("a.deb",
