@@ -46,6 +46,8 @@ struct UnpackPackage {
   bool is_fallback = false;
   /// No tool has said that it stopped for this very file.
   bool is_inferred = false;
+  /// False if whoever looked for the file is sure to find it in a prefix.
+  bool may_need_overlay = true;
 };
 
 /// A small compile that must pass with a repair, before the command is run again.

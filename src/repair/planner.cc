@@ -216,7 +216,8 @@ void Planner::add_package_ways(const Requests& requests, const Layers& layers,
   if (may_build_) {
     ways.emplace_back([=, this] { return plan_build(need, *finding); });
   }
-  if (need.kind != Need::Kind::library) {  // the loader's variable reaches every program
+  // The loader's variable reaches every program.
+  if (need.kind != Need::Kind::library && requests.front().second.may_need_overlay) {
     last_resorts.emplace_back([=, this, &layers] {
       return *has_package && may_overlay(layers) ? plan_in_prefix(requests, layers, Overlay::yes)
                                                  : std::nullopt;

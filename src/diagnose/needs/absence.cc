@@ -76,6 +76,10 @@ std::string Absence::account() const {
                 package.empty() ? "" : format("; {} has it", package));
 }
 
+bool Absence::heeds_variables() const {
+  return contains(Strings{"the compiler", "the linker", "pkg-config", "pkgconf"}, seeker_of(miss));
+}
+
 Finding Absence::finding(const Failure& failure) const {
   const Need& need = miss.need;
   Finding finding{cause_of_missing(need.kind), need.name, Severity::error,

@@ -23,6 +23,9 @@ struct Absence {
   /// "pkg-config looked for libpcre2-8.pc in 4 folders; libpcre2-dev has it".
   std::string account() const;
 
+  /// Whether the tool that looked is one that variables lead to a prefix.
+  bool heeds_variables() const;
+
   /// The error that it is, with the ways to supply the file.
   Finding finding(const Failure& failure) const;
 };

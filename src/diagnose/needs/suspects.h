@@ -1,14 +1,30 @@
 #pragma once
 
-#include "diagnose/failure.h"
-#include "model/finding.h"
+#include "diagnose/needs/absence.h"
+#include "diagnose/needs/names.h"
+#include "logs/complaint.h"
 
 namespace underpin {
 
-/// Lets what the command looked for speak, where its words have not shown the file that it lacks.
-///
-/// A miss that the error names becomes the first finding. One that only came shortly before the
-/// failure is a guess: the finding keeps its cause, and gains a repair that a re-run can prove.
-void explain_by_misses(Findings& findings, const Failure& failure);
+/// A miss that may be why the command failed.
+struct Suspect {
+  Absence absence;
+  Mention in_error = Mention::none;
+  Mention in_last_probe = Mention::none;
+
+  bool is_near_the_end() const { return absence.miss.steps_before_end <= steps_near_the_end; }
+  bool is_named() const {
+    return in_error >= Mention::by_name || (in_error == Mention::similar && is_near_the_end());
+  }
+};
+
+using Suspects = std::vector<Suspect>;
+
+/// The misses that the complaint names, and then those that came shortly before it. The likeliest
+/// is first, and each package is there once.
+Suspects find_suspects(const Failure& failure, const Complaint& complaint);
+
+/// Whether a line offers the two as a choice, as in "nasm/yasm not found" or "needs A or B".
+bool are_alternatives(const Suspect& one, const Suspect& other, const Complaint& complaint);
 
 }  // namespace underpin

@@ -1,0 +1,231 @@
+#include "diagnose/needs/from_misses.h"
+
+#include "diagnose/from_log.h"
+#include "diagnose/needs/suspects.h"
+#include "knowledge/providers.h"
+#include "machine/places.h"
+
+namespace underpin {
+namespace {
+
+/// Whether the words of the log have already led to a file that can be had.
+bool has_known_repair(const Finding& finding, const Failure& failure) {
+  const auto* unpack = finding.first_action<UnpackPackage>();
+  if (unpack == nullptr || !unpack->alternatives.empty()) {
+    return unpack == nullptr && finding.is_repairable();
+  }
+  if (finding.cause == Cause::missing_package && is_everyday_word(stem_of(finding.subject))) {
+    return false;  // the wrong word was taken for a name
+  }
+  const Need& need = unpack->need;
+  // A soname may be had from an earlier release, which the lookup does not ask.
+  return (need.kind == Need::Kind::library && !need.name.ends_with(".so")) ||
+         !need.conda_package.empty() || !need.mpi_abi.empty() ||
+         !failure.packages().package_with(need).empty();
+}
+
+/// A build that lacks a package may try to download it, or use a target that it would have brought.
+/// The other causes are faults of the source or the machine, which no file mends.
+bool may_be_for_want_of_a_file(Cause cause, const Failure& failure) {
+  using enum Cause;
+  if (cause == source_bug) {  // a setup.py raises whatever it likes
+    return contains_text(failure.log.ending, "Traceback (most recent call last)");
+  }
+  return contains(std::array{undetermined, missing_package, missing_tool, missing_header,
+                             missing_link_library, missing_library, python_module_missing,
+                             dependency_version_mismatch, python_version_mismatch, tool_too_old,
+                             archive_not_bootstrapped, missing_target, download_failed},
+                  cause);
+}
+
+bool leaves_room_for_a_guess(Cause cause, const Failure& failure) {
+  using enum Cause;
+  if (cause == source_bug) {
+    return contains_text(failure.log.ending, "/setuptools/");
+  }
+  return !contains(
+      std::array{missing_library, python_module_missing, missing_target, download_failed}, cause);
+}
+
+/// The search for the very file that the finding names.
+const Miss* miss_behind(const Finding& finding, const Failure& failure) {
+  const auto* unpack = finding.first_action<UnpackPackage>();
+  const auto miss = std::ranges::find_if(failure.misses, [&](const Miss& one) {
+    return unpack != nullptr && unpack->alternatives.empty() ? one.is_for(unpack->need)
+                                                             : one.need.name == finding.subject;
+  });
+  return miss == failure.misses.end() ? nullptr : &*miss;
+}
+
+/// Only the first way to repair a finding is shown.
+void add_way(Finding& finding, Remedy remedy) {
+  std::get<UnpackPackage>(remedy.action).is_fallback = finding.is_repairable();
+  finding.remedies.push_back(std::move(remedy));
+}
+
+/// Those that the wording has suggested, and that no package meets.
+void drop_hopeless_ways(Finding& finding, const Failure& failure) {
+  const auto has_package = [&](const Need& need) {
+    return !failure.packages().package_with(need).empty();
+  };
+  std::erase_if(finding.remedies, [&](const Remedy& remedy) {
+    const auto* unpack = std::get_if<UnpackPackage>(&remedy.action);
+    return unpack != nullptr && failure.packages().has_index() &&
+           provider_of(unpack->need).conda.empty() && !has_package(unpack->need) &&
+           std::ranges::none_of(unpack->alternatives, has_package);
+  });
+}
+
+/// An error may list several things that it lacks. They come in one round.
+void add_companions(Finding& finding, Suspects& suspects, const Complaint& complaint,
+                    const Failure& failure) {
+  Suspects taken = {suspects.front()};
+  suspects.erase(suspects.begin());
+  auto* unpack = finding.first_action<UnpackPackage>();
+  std::erase_if(suspects, [&](const Suspect& other) {
+    if (unpack == nullptr || other.in_error < Mention::by_name ||
+        std::ranges::any_of(
+            taken, [&](const Suspect& one) { return are_alternatives(one, other, complaint); })) {
+      return false;
+    }
+    finding.observe(other.absence.account());
+    add_companion(*unpack, other.absence.miss.need, failure);
+    taken.push_back(other);
+    return true;
+  });
+}
+
+/// Each is tried alone, and then all at once: a script may check several things and complain once.
+void add_guesses(Finding& finding, Suspects suspects, const Failure& failure) {
+  constexpr std::size_t most_guesses = 4;  // each may cost a run
+  suspects.resize(std::min(suspects.size(), most_guesses));
+  const auto* own = finding.first_action<UnpackPackage>();
+  std::optional<UnpackPackage> all = own == nullptr ? std::nullopt : std::optional(*own);
+  const bool shows_them = !finding.is_repairable();
+  bool has_several = false;
+  for (const Suspect& suspect : suspects) {
+    const Absence& absence = suspect.absence;
+    Finding guess = absence.finding(failure);
+    auto* unpack = guess.first_action<UnpackPackage>();
+    if (unpack == nullptr || absence.package.empty()) {
+      continue;
+    }
+    unpack->may_need_overlay = !absence.heeds_variables();
+    if (shows_them) {
+      finding.observe("shortly before it failed, " + absence.account());
+    }
+    add_way(finding,
+            {format("try whether it needs {}, for {}", absence.package, absence.miss.need.label()),
+             failure.fix_command(), false, *unpack});
+    if (all) {
+      add_companion(*all, unpack->need, failure);
+      has_several = true;
+    } else {
+      all = *unpack;
+    }
+  }
+  if (has_several) {
+    add_way(finding, {.action = *all});
+  }
+}
+
+/// Some builds test a path under /usr themselves. The planner then offers to show the prefix there.
+void note_misses_of_prefix(Finding& finding, const Complaint& complaint, const Failure& failure) {
+  const Words error(complaint.lines);
+  for (const Miss& miss : failure.misses) {
+    const Need& need = miss.need;
+    if ((error.mention_of(miss, "") < Mention::by_name && finding.cause != Cause::undetermined) ||
+        need.kind == Need::Kind::python_module || Absence{miss}.heeds_variables()) {
+      continue;
+    }
+    const Copies copies = find_copies(need, searched_folders(need.kind, failure.environment));
+    const std::string path = copies.empty() ? "" : copies.front().path();
+    if (const std::size_t usr = path.rfind("/usr/");
+        is_in_store(path) && usr != std::string::npos) {
+      finding.observe(format("{} looked for {}, which only the project's packages have",
+                             miss.program, path.substr(usr)));
+      return;
+    }
+  }
+}
+
+/// Otherwise its line only reports a probe, and the command went on after that.
+bool is_part_of(const Complaint& complaint, const Finding& finding) {
+  return Words(complaint.lines).mention_of({{Need::Kind::pkg_config, finding.subject}}, "") !=
+             Mention::none ||
+         std::ranges::any_of(complaint.lines, [&](const std::string& line) {
+           return !finding.evidence.empty() &&
+                  contains_text(finding.evidence.front().text, trim(line));
+         });
+}
+
+/// It quotes the lines that the log's finding does, if those are the complaint.
+Finding named_finding(const Suspect& suspect, const Finding& from_log, const Complaint& complaint,
+                      const Failure& failure) {
+  Finding finding = suspect.absence.finding(failure);
+  finding.follow_on_errors = from_log.follow_on_errors;
+  std::vector<Evidence> quoted;
+  if (from_log.cause == Cause::undetermined || is_part_of(complaint, from_log)) {
+    std::ranges::copy_if(from_log.evidence, std::back_inserter(quoted),
+                         [](const Evidence& evidence) { return evidence.log_line.has_value(); });
+  } else {
+    std::ranges::transform(failure.log.likeliest_lines, std::back_inserter(quoted), evidence_of);
+  }
+  finding.evidence.insert(finding.evidence.begin(), quoted.begin(), quoted.end());
+  return finding;
+}
+
+}  // namespace
+
+void explain_by_misses(Findings& findings, const Failure& failure) {
+  Finding& first = findings.front();
+  if (failure.misses.empty() || !may_be_for_want_of_a_file(first.cause, failure)) {
+    return;
+  }
+  const Miss* own = miss_behind(first, failure);
+  const auto* unpack = first.first_action<UnpackPackage>();
+  const bool is_settled = has_known_repair(first, failure);
+  const std::string package =
+      is_settled && unpack != nullptr ? failure.packages().package_with(unpack->need) : "";
+  if (own != nullptr && !package.empty()) {
+    first.observe(Absence{*own, package}.account());
+  }
+  // A compiler or a shell says which file it means. A configure step has its own words.
+  const bool is_exact = first.cause != Cause::missing_package && (own != nullptr || is_settled);
+  if (is_settled && (is_exact || package.empty())) {
+    return;
+  }
+  const Complaint complaint = complaint_in(failure.log.ending);
+  Suspects suspects = find_suspects(failure, complaint);
+  const bool has_named =
+      !suspects.empty() && suspects.front().is_named() &&
+      (!suspects.front().absence.package.empty() || first.cause == Cause::undetermined);
+  if (!has_named && (is_exact || !leaves_room_for_a_guess(first.cause, failure))) {
+    suspects.clear();
+  }
+  const bool keeps_its_file = !has_named || (is_settled && is_part_of(complaint, first));
+  if (keeps_its_file && unpack != nullptr && !suspects.empty()) {
+    const std::string own_package = failure.packages().package_with(unpack->need);
+    std::erase_if(suspects, [&](const Suspect& one) { return one.absence.package == own_package; });
+  }
+  if (is_settled && keeps_its_file) {
+    suspects.insert(suspects.begin(), {{{unpack->need}, package}});
+    add_companions(first, suspects, complaint, failure);
+  } else if (has_named) {
+    first = named_finding(suspects.front(), first, complaint, failure);
+    add_companions(first, suspects, complaint, failure);
+  } else {
+    note_misses_of_prefix(first, complaint, failure);
+  }
+  if (!is_settled && !has_named && !suspects.empty()) {
+    drop_hopeless_ways(first, failure);
+  }
+  add_guesses(first, suspects, failure);
+  for (Remedy& remedy : first.remedies) {
+    if (auto* way = std::get_if<UnpackPackage>(&remedy.action)) {
+      way->is_inferred = true;
+    }
+  }
+}
+
+}  // namespace underpin
