@@ -24,6 +24,16 @@ std::optional<fs::path> source_folder(const Strings& words, const Strings& files
   return found == folders.end() ? std::nullopt : std::optional(*found);
 }
 
+fs::path build_folder_in(const Strings& words) {
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    if (words[i - 1] == "-B" || words[i - 1] == "cd" ||
+        (words[i].starts_with("-B") && words[i] != "-B")) {
+      return words[i].starts_with("-B") ? words[i].substr(2) : words[i];
+    }
+  }
+  return ".";
+}
+
 bool runs(const Strings& words, const Strings& programs, const Strings& unless_before = {}) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (matches_any(programs, fs::path(words[i]).filename()) &&
@@ -41,7 +51,7 @@ Declarations declared_for_command(const Strings& words) {
   std::optional<fs::path> folder;
   if (runs(words, {"cmake"}, {"--build", "--install", "--version", "-E", "-P"}) &&
       (folder = source_folder(words, {"CMakeLists.txt"}))) {
-    return declared_for_cmake(*folder, options);
+    return declared_for_cmake(*folder, options, read_cmake_cache(build_folder_in(words)));
   }
   if (runs(words, {"meson"}, {"compile", "install", "test", "--version"}) &&
       (folder = source_folder(words, {"meson.build"}))) {

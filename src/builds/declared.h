@@ -1,6 +1,7 @@
 #pragma once
 
 #include "builds/options.h"
+#include "cmake/project.h"
 #include "model/need.h"
 #include "system/files.h"
 
@@ -18,7 +19,8 @@ struct Declared {
 using Declarations = std::vector<Declared>;
 
 /// Each reads the text of the project in `folder`, and runs nothing.
-Declarations declared_for_cmake(const fs::path& folder, const BuildOptions& options);
+Declarations declared_for_cmake(const fs::path& folder, const BuildOptions& options,
+                                const CmakeCache& cache = {});
 Declarations declared_for_meson(const fs::path& folder, const BuildOptions& options);
 Declarations declared_for_configure(const fs::path& folder);
 Declarations declared_for_python(const fs::path& folder);

@@ -25,7 +25,8 @@ Truth truth_of_value(std::string_view value) {
 /// Follows a project from its top file, as far as the options alone decide the way.
 class CmakeReader {
  public:
-  CmakeReader(fs::path top, const BuildOptions& options) : top_(std::move(top)) {
+  CmakeReader(fs::path top, const BuildOptions& options, CmakeCache cache)
+      : top_(std::move(top)), cache_(std::move(cache)) {
     for (const auto& [name, value] : options.definitions()) {
       variables_[name] = truth_of_value(value);
     }
@@ -113,13 +114,11 @@ class CmakeReader {
   }
 
   void see(const std::string& name, const Strings& words, const fs::path& folder, Truth reached) {
-    const bool is_sure = reached == Truth::yes;
+    const bool is_sure = reached == Truth::yes && !has_own_places_;
     if (name == "option") {
-      variables_.emplace(
-          words[0], is_sure ? truth_of_value(words.size() > 2 ? words[2] : "") : Truth::unknown);
-    } else if (name == "set" && !contains(words, "CACHE")) {
-      variables_[words[0]] =
-          is_sure && words.size() == 2 ? truth_of_value(words[1]) : Truth::unknown;
+      see_option(words, is_sure);
+    } else if (name == "set") {
+      see_assignment(words, is_sure);
     } else if (name == "add_subdirectory") {
       read_file(folder / words[0] / "CMakeLists.txt", folder / words[0], reached);
     } else if (const auto module = modules_.find(fs::path(words[0]).stem());
@@ -134,6 +133,35 @@ class CmakeReader {
     } else if ((name == "project" || name == "enable_language") && contains(words, "Fortran")) {
       declared_.push_back(
           {{Need::Kind::program, "gfortran"}, is_sure && !contains(words, "OPTIONAL"), "Fortran"});
+    }
+  }
+
+  void see_option(const Strings& words, bool is_sure) {
+    const std::string& name = words[0];
+    const std::string value = cache_.contains(name) ? cache_[name]
+                              : words.size() > 2    ? words[2]
+                                                    : "";
+    if (variables_
+            .emplace(name, is_sure && !matches_any(turned_off_, name) ? truth_of_value(value)
+                                                                      : Truth::unknown)
+            .second) {
+      options_.push_back(name);
+    }
+  }
+
+  void see_assignment(const Strings& words, bool is_sure) {
+    if (words.size() < 2 || (contains(words, "CACHE") && !contains(words, "FORCE"))) {
+      return;
+    }
+    const std::string& name = words[0];
+    has_own_places_ = has_own_places_ || (is_sure && name == "ENV{PKG_CONFIG_PATH}");
+    variables_[name] = is_sure && words.size() == 2 ? truth_of_value(words[1]) : Truth::unknown;
+    if (contains(name, '$') && lower_case(words[1]) == "off") {
+      turned_off_.push_back(name.substr(0, name.find('$')) + '*');
+      for (const std::string& option : options_) {
+        variables_[option] =
+            matches_glob(turned_off_.back(), option) ? Truth::unknown : variables_[option];
+      }
     }
   }
 
@@ -165,6 +193,10 @@ class CmakeReader {
   }
 
   fs::path top_;
+  CmakeCache cache_;
+  Strings options_;     ///< those that the command leaves as they are
+  Strings turned_off_;  ///< shell patterns, for computed names
+  bool has_own_places_ = false;
   std::map<std::string, Truth> variables_ = {
       {"UNIX", Truth::yes}, {"WIN32", Truth::no},   {"MSVC", Truth::no},      {"MINGW", Truth::no},
       {"APPLE", Truth::no}, {"ANDROID", Truth::no}, {"EMSCRIPTEN", Truth::no}};
@@ -175,8 +207,9 @@ class CmakeReader {
 
 }  // namespace
 
-Declarations declared_for_cmake(const fs::path& folder, const BuildOptions& options) {
-  return CmakeReader(folder, options).read();
+Declarations declared_for_cmake(const fs::path& folder, const BuildOptions& options,
+                                const CmakeCache& cache) {
+  return CmakeReader(folder, options, cache).read();
 }
 
 }  // namespace underpin

@@ -88,7 +88,7 @@ class MesonReader {
 
   void see_calls(std::string_view text, const fs::path& folder, bool is_reached) {
     static const Pattern call(
-        R"(\b(?P<function>dependency|find_program|find_library|subdir)\s*\(\s*\[?'(?P<name>\w[\w+./-]*)'\s*[,)\]])");
+        R"(\b(?P<function>dependency|override_dependency|override_find_program|find_program|find_library|subdir)\s*\(\s*\[?'(?P<name>\w[\w+./-]*)'\s*[,)\]])");
     std::size_t from = 0;
     while (auto match = call.search(text, from, text.size())) {
       from = match->end;
@@ -97,7 +97,11 @@ class MesonReader {
       const bool is_sure =
           is_reached && !contains(text, '?') &&
           is_required(up_to_closing_bracket(text.substr(text.find('(', match->begin) + 1)));
-      if (function == "subdir") {
+      if (function.starts_with("override_")) {
+        overridden_.push_back(name);
+      } else if (contains(overridden_, name)) {
+        continue;
+      } else if (function == "subdir") {
         read(folder / name, is_sure);
       } else if (function == "find_program") {
         declared.push_back({{Need::Kind::program, name}, is_sure && !is_file(folder / name)});
@@ -111,6 +115,7 @@ class MesonReader {
 
   const BuildOptions& options_;
   std::set<fs::path> seen_;
+  Strings overridden_;
 };
 
 }  // namespace

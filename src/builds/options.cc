@@ -29,9 +29,9 @@ BuildOptions::BuildOptions(const Strings& words) {
   static const Pattern option(
       R"(^(?:--(?:with|enable)-(?P<name>[\w+.-]+)(?:=(?P<value>.*))?|(?P<lead>-D)(?P<name__1>[\w+.-]+)(?::\w+)?=(?P<value__1>.*)|(?P<name__2>(?:USE|WITH|ENABLE)_\w+)=(?P<value__2>.*))$)");
   static const Pattern own_place(
-      R"(^(?:--with-[\w-]+|(?:-D)?\w*(?:_DIR|_ROOT|_PATH|_LIBRARY|_LIBDIR|TOOLCHAIN_FILE)(?::\w+)?)=.*[/$]|^--(?:host|cross-file|toolchain|sysroot)\b)");
+      R"(^(?:--with-[\w-]+|(?:-D)?\w*(?:_DIR|_ROOT|_PATH|_LIBRARY|_LIBDIR|TOOLCHAIN_FILE)(?::\w+)?)=.*[/$]|^--(?:host|cross-file|native-file|preset|toolchain|sysroot)\b|\.cmake$)");
   for (const std::string& word : words) {
-    if (!word.starts_with('-') && !contains(word, '=')) {
+    if (!word.starts_with('-') && !contains(word, '=') && !word.ends_with(".cmake")) {
       continue;
     }
     names_own_places_ = names_own_places_ || own_place.found_in(word);
@@ -51,6 +51,8 @@ BuildOptions::BuildOptions(const Strings& words) {
 void BuildOptions::add_feature(const std::string& option, const std::string& name,
                                const std::string& value) {
   static const Pattern choice(R"(^[A-Za-z][\w+.-]*$)");
+  static const Pattern setting(
+      R"((?i)(?:user|group|name|prefix|suffix|dir|path|version|vendor|mode|editor|pager|shell)$)");
   static const Pattern after_project(R"(^[A-Z0-9]+_([A-Z0-9]+)_SUPPORT$)");
   static const Pattern turns_off(
       R"((?i)^CMAKE_|(?:^|[_-])(?:no|without|disable|skip|bundled|internal|included|builtin|vendored|download|fetch|embedded)[_-])");
@@ -62,7 +64,7 @@ void BuildOptions::add_feature(const std::string& option, const std::string& nam
     for (const std::string& part : after_project.find_all(name)) {
       features_.push_back({option, part});
     }
-  } else if (choice.found_in(value)) {
+  } else if (choice.found_in(value) && !setting.found_in(name)) {
     features_.push_back({option, value});
   }
 }

@@ -24,8 +24,8 @@ class BuildOptions {
     return definitions_;
   }
 
-  /// Whether it shows the build where a package is, or builds for another machine. Then the usual
-  /// folders do not tell what is missing.
+  /// Whether it shows the build where a package is, takes options from a file, or builds for
+  /// another machine. Then the build files and the usual folders do not tell what is missing.
   bool names_own_places() const { return names_own_places_; }
 
  private:

@@ -40,8 +40,9 @@ std::optional<UsualCommand> usual_command_in(const fs::path& folder, std::size_t
     return UsualCommand{"meson.build",
                         format("meson setup {0} && ninja -C {0} -j{1}", build, jobs)};
   }
-  if (is_program(folder / "configure") && has("configure")) {
-    return UsualCommand{"configure", "./configure && " + make};
+  if (has("configure")) {
+    return UsualCommand{"configure", format("{}./configure && {}",
+                                            is_program(folder / "configure") ? "" : "sh ", make)};
   }
   if (has("configure.ac")) {
     const bool has_script = is_program(folder / "autogen.sh");

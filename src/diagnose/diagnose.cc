@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "builds/declared.h"
 #include "diagnose/checks/build_folder.h"
 #include "diagnose/checks/checks.h"
 #include "diagnose/from_log.h"
@@ -11,8 +12,8 @@
 #include "diagnose/start_failure.h"
 #include "logs/scanner.h"
 #include "machine/memory.h"
-#include "trace/cmake_record.h"
 #include "trace/misses.h"
+#include "trace/records.h"
 
 namespace underpin {
 namespace {
@@ -91,6 +92,12 @@ Misses misses_in(const Watch& watch, const Failure& failure) {
   if (const std::optional<fs::path> folder =
           has_configured ? build_folder_of(failure) : std::nullopt) {
     add_cmake_record(misses, *folder);
+  }
+  add_reported_probes(misses, failure.log.opening);
+  if (contains_text(failure.log.opening, "Directory already configured")) {
+    for (const std::string& word : failure.words()) {
+      add_reported_probes(misses, read_build_file(fs::path(word) / "meson-logs/meson-log.txt"));
+    }
   }
   return misses;
 }

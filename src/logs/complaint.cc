@@ -18,6 +18,21 @@ bool is_probe(std::string_view line) {
   return probe.found_in(line) && !alarm.found_in(line);
 }
 
+bool is_warning(std::string_view line) {
+  static const Pattern warning(R"((?i)\bwarning\b)");
+  static const Pattern error("(?i)error:");
+  return warning.found_in(line) && !error.found_in(line);
+}
+
+/// Without a remark such as "(doxygen is optional)".
+std::string without_asides(std::string line) {
+  static const Pattern aside(R"((?i)([(;][^();]*\boptional\b[^();]*\)?))");
+  for (const std::string& text : aside.find_all(line)) {
+    line = replace_all(line, text, "");
+  }
+  return line;
+}
+
 /// CMake goes on after most errors, so they may stand anywhere.
 Strings errors_of_cmake(const Strings& lines) {
   Strings errors;
@@ -43,7 +58,7 @@ Strings errors_of_cmake(const Strings& lines) {
 Complaint complaint_in(std::string_view ending) {
   static const Pattern alarm(
       R"((?i)\berror\b|\wError\b|exception|fatal|\*\*\*|not (?:be )?(?:found|installed|available)|missing|\brequire|\bneeds?\b|(?:cannot|can't|could ?n.t|unable to|failed)|\binstall )");
-  static const Pattern warning(R"((?i)\bwarning\b)");
+
   const auto pieces = split(trim(ending), "\n");
   const Strings all(pieces.begin(), pieces.end());
   if (Strings errors = errors_of_cmake(all); !errors.empty()) {
@@ -52,14 +67,24 @@ Complaint complaint_in(std::string_view ending) {
   auto line = std::ranges::find_if(all | std::views::reverse, is_probe).base();
   const std::string last_probe = line == all.begin() ? "" : *std::prev(line);
   line = all.end() - std::min<std::ptrdiff_t>(all.end() - line, most_lines_of_a_complaint);
-  Strings complaint;
-  for (std::size_t wanted = 0; line != all.end(); ++line) {
-    const bool is_last = static_cast<std::size_t>(all.end() - line) <= lines_after_an_alarm;
-    wanted = alarm.found_in(*line) && !warning.found_in(*line) ? lines_after_an_alarm + 1 : wanted;
-    if ((wanted > 0 || (is_last && complaint.empty())) && line->size() <= longest_line_of_prose) {
-      complaint.push_back(*line);
-      wanted = is_last ? lines_after_an_alarm : wanted - 1;
+  Strings said;
+  for (; line != all.end(); ++line) {
+    if (line->size() <= longest_line_of_prose && !is_warning(*line)) {
+      said.push_back(without_asides(*line));
     }
+  }
+  Strings complaint;
+  std::size_t wanted = 0;
+  for (const std::string& text : said) {
+    wanted = alarm.found_in(text) ? lines_after_an_alarm + 1 : wanted;
+    if (wanted > 0) {
+      complaint.push_back(text);
+      --wanted;
+    }
+  }
+  if (complaint.empty()) {
+    complaint.assign(said.end() - std::min<std::ptrdiff_t>(std::ssize(said), lines_after_an_alarm),
+                     said.end());
   }
   return {complaint, last_probe};
 }

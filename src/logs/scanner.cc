@@ -28,6 +28,7 @@ LogReading LogScanner::finish() && {
   log_.close();
   scan(0);
   LogReading reading = std::move(tracker_).finish(log_);
+  reading.opening = std::move(opening_);
   reading.ending =
       log_.text().substr(log_.text().size() - std::min(log_.text().size(), kept_bytes));
   return reading;
@@ -38,6 +39,9 @@ void LogScanner::scan(std::size_t bytes_to_leave) {
     matcher_.emplace(signatures_());
   }
   log_.rejoin_wrapped_lines();
+  if (opening_.empty()) {
+    opening_ = log_.text();
+  }
   for (Mark& mark : matcher_->advance(log_.text(), log_.text().size() - bytes_to_leave)) {
     tracker_.see(std::move(mark), log_);
   }

@@ -32,6 +32,7 @@ class LogScanner {
 
   std::function<const Signatures&()> signatures_;
   FlatLog log_;
+  std::string opening_;
   std::optional<Matcher> matcher_;
   Tracker tracker_;
 };

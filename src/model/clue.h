@@ -80,7 +80,9 @@ struct LogReading {
   std::vector<Clue> clues;  ///< in order of appearance
   /// For when no clue explains the failure.
   std::vector<LogLine> likeliest_lines;
-  /// The last few pages, without colour, prefixes and blank lines.
+  /// The first pages, where a configure step reports, and the last few. They have no colour,
+  /// prefixes or blank lines, and may overlap.
+  std::string opening;
   std::string ending;
   std::size_t follow_on_errors = 0;
   /// Some line reports a failure, and no success comes after the last one that does.

@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "repair/activation.h"
+#include "repair/meson_folder.h"
 #include "system/hash.h"
 #include "system/mapped_file.h"
 
@@ -132,7 +133,8 @@ Strings paths_in_store(const Layer& layer, const Project& project, const Environ
 }
 
 bool is_meson_result_with(const fs::path& file, const Strings& paths) {
-  if (!file.native().ends_with("/meson-private/coredata.dat") || !is_writable(file.parent_path())) {
+  if (!file.native().ends_with("/meson-private/coredata.dat") ||
+      !is_meson_folder(file.parent_path().parent_path()) || !is_writable(file.parent_path())) {
     return false;
   }
   int unreadable = 0;
@@ -180,7 +182,7 @@ void restore_build_tree(const Layer& layer, const Project& project, const Enviro
       if (file.filename() == "CMakeCache.txt" && is_writable(file.parent_path())) {
         caches.push_back(file);
       } else if (is_meson_result_with(file, paths)) {
-        make_meson_start_over(file.parent_path().parent_path(), /*is_set_up_next=*/false);
+        refresh_meson_folder(file.parent_path().parent_path(), environment);
       }
     });
   }
@@ -204,15 +206,6 @@ void restore_build_tree(const Layer& layer, const Project& project, const Enviro
 
 void drop_journal(const Layer& layer, const Project& project, const Environment& environment) {
   remove_tree(journal_of(layer, project, environment));
-}
-
-void make_meson_start_over(const fs::path& build_folder, bool is_set_up_next) {
-  const fs::path results = build_folder / "meson-private/coredata.dat";
-  if (is_set_up_next) {
-    fs::remove(results);
-  } else {
-    write_file(results, "");
-  }
 }
 
 void date_back(const fs::path& file) {

@@ -24,9 +24,4 @@ void drop_journal(const Layer& layer, const Project& project, const Environment&
 /// make again is none the worse.
 void date_back(const fs::path& file);
 
-/// Meson keeps its results, and PKG_CONFIG_PATH, in a file that only it can read. Without that file
-/// `meson setup` configures again, and with an empty one the next build does. Both read the options
-/// from cmd_line.txt, and keep what is built.
-void make_meson_start_over(const fs::path& build_folder, bool is_set_up_next);
-
 }  // namespace underpin

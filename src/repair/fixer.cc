@@ -21,12 +21,12 @@ bool has_same_cause(const Findings& one, const Findings& other) {
 
 class FailingCommand : public RepairTarget {
  public:
-  FailingCommand(FixRequest request, const Environment& user_environment, PackageSources& sources,
+  FailingCommand(FixRequest request, const Environment& user_environment, PackageSources* sources,
                  FixDialogue& dialogue)
       : request_(std::move(request)),
         user_environment_(user_environment),
         dialogue_(dialogue),
-        lookup_(std::make_shared<PackageLookup>(user_environment, &sources)),
+        lookup_(std::make_shared<PackageLookup>(user_environment, sources)),
         jobs_(request_.proof(), user_environment),
         build_folders_(request_.proof()),
         unfinished_(UnfinishedTargets::recall(user_environment)),
@@ -97,7 +97,7 @@ class FailingCommand : public RepairTarget {
       return {};
     }
     if (!attempt.plan.supplies.empty() || latest_.passed()) {
-      build_folders_.look_again(latest_, attempt.plan, progress_);
+      build_folders_.look_again(latest_, attempt.plan, attempt.environment, progress_);
     }
     dialogue_.show_round(result_.reruns + 1);
     const FailedStep step(request_.proof(), latest_, attempt);
@@ -115,6 +115,12 @@ class FailingCommand : public RepairTarget {
       result_.doubt =
           step.sign_of_skipping(request_.check.empty() ? unfinished_.skipped() : Strings())
               .value_or("");
+    }
+    if (latest_.passed() && rerun.passed() && result_.doubt.empty() &&
+        !attempt.plan.supplies.empty()) {
+      if (const auto line = sign_of_being_off(attempt.plan.supplies.front().need, rerun.log)) {
+        result_.doubt = format("the feature may still be off, because it prints `{}`", *line);
+      }
     }
     if (rerun.passed() && rerun.findings.empty()) {
       note_optional_packages(rerun, attempt);
@@ -268,7 +274,9 @@ class FailingCommand : public RepairTarget {
 FixResult fix_command(FixRequest request, const RepairSetting& setting, FixDialogue& dialogue) {
   PackageSources sources(setting.user_environment,
                          [&](const std::string& step) { dialogue.show_progress(step); });
-  FailingCommand command(std::move(request), setting.user_environment, sources, dialogue);
+  // Where no repair could be kept, no index is fetched.
+  FailingCommand command(std::move(request), setting.user_environment,
+                         setting.project.can_change() ? &sources : nullptr, dialogue);
   RepairResult repair = run_repair_loop(command, setting, sources, dialogue);
   FixResult result = std::move(command).finish(std::move(repair));
   if (failed_write() && result.repair.repairs.empty()) {

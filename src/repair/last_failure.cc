@@ -26,6 +26,7 @@ void save_misses(const Misses& misses, const Environment& environment) {
                    miss.need.include_folders.empty() ? "" : miss.need.include_folders.front());
   }
   write_file(last_misses_file(environment), text);
+  make_private(last_misses_file(environment));
 }
 
 /// They only add to what the output shows, so what cannot be read is left out.

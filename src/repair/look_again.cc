@@ -4,6 +4,9 @@
 #include "builds/declared.h"
 #include "diagnose/needs/names.h"
 #include "repair/build_tree.h"
+#include "repair/make_targets.h"
+#include "repair/meson_folder.h"
+#include "system/mapped_file.h"
 
 namespace underpin {
 namespace {
@@ -22,34 +25,36 @@ Paths folders_of_command(const Strings& words, const LogReading& log) {
   return folders;
 }
 
-bool has_line_on(std::string_view record, const Pattern& failure, const Plan& plan) {
-  Strings stems;
-  for (const SuppliedFile& file : plan.supplies) {
-    for (const std::string& name : names_of(file.need)) {
-      stems.push_back(bare_stem_of(name));
-    }
-  }
-  std::erase_if(stems, is_everyday_word);
-  return std::ranges::any_of(failure.find_all(record), [&](const std::string& line) {
-    return std::ranges::any_of(stems, [lower = lower_case(line)](const std::string& stem) {
-      return contains_text(lower, stem);
+bool speaks_of(std::string_view text, const Plan& plan) {
+  const std::string lower = lower_case(text);
+  return std::ranges::any_of(plan.supplies, [&](const SuppliedFile& file) {
+    Strings names = names_of(file.need);
+    names.push_back(file.package.name);
+    return std::ranges::any_of(names, [&](const std::string& name) {
+      return !is_everyday_word(bare_stem_of(name)) && contains_text(lower, bare_stem_of(name));
     });
   });
 }
 
-/// False if it has no such text.
-bool cut_from_file(const fs::path& file, const Pattern& unwanted) {
+bool has_line_on(std::string_view record, const Pattern& failure, const Plan& plan) {
+  return speaks_of(join(failure.find_all(record), "\n"), plan);
+}
+
+/// With `only_for`, just the matches that speak of its files. False if there is none.
+bool cut_from_file(const fs::path& file, const Pattern& unwanted, const Plan* only_for = nullptr) {
   const std::string text = read_build_file(file);
   std::string kept;
   std::size_t from = 0;
   while (const auto match = unwanted.search(text, from, text.size())) {
-    kept.append(text, from, match->begin - from);
+    const bool stays = only_for != nullptr &&
+                       !speaks_of(text.substr(match->begin, match->end - match->begin), *only_for);
+    kept.append(text, from, (stays ? match->end : match->begin) - from);
     from = match->end;
   }
-  if (from > 0) {
-    write_file(file, kept.append(text, from));
+  if (kept.append(text, from) != text) {
+    write_file(file, kept);
   }
-  return from > 0;
+  return kept != text;
 }
 
 /// find_* tries again by itself, but the check_* macros and check_language do not.
@@ -71,24 +76,29 @@ bool reset_cmake(const fs::path& folder, bool configures, const Plan& plan) {
   return true;
 }
 
-bool reset_meson(const fs::path& folder, bool configures, const Plan& plan) {
+bool reset_meson(const fs::path& folder, bool configures, const Plan& plan,
+                 const Environment& environment) {
   static const Pattern failed_probe(R"((?m)^([^\n]*: NO\b))");
-  if (!is_file(folder / "meson-private/coredata.dat") ||
+  if (!is_meson_folder(folder) ||
       (!configures &&
        !has_line_on(read_build_file(folder / "meson-logs/meson-log.txt"), failed_probe, plan))) {
     return false;
   }
-  make_meson_start_over(folder, configures);
+  refresh_meson_folder(folder, environment);
   return true;
 }
 
-/// configure also refuses a cache that was made with other variables.
-bool reset_autoconf(const fs::path& folder, bool configures, const Plan& plan) {
-  static const Pattern cached_miss(
-      R"((?m)^(?:ac_cv_env_(?:PKG_CONFIG\w*|M4)_(?:set|value)=[^\n]*|[^\n]*\$\{\w+=(?:no|''|'no[ ,][^\n]*|)\})\n)");
+/// configure also refuses a cache that was made with other variables. In a cache that the user has
+/// had before, any "no" may be the user's own.
+bool reset_autoconf(const fs::path& folder, bool configures, bool is_new, const Plan& plan) {
+  static const Pattern cached_variable(
+      R"((?m)^ac_cv_env_(?:PKG_CONFIG\w*|M4)_(?:set|value)=[^\n]*\n)");
+  static const Pattern cached_miss(R"((?m)^[^\n]*\$\{\w+=(?:no|''|'no[ ,][^\n]*|)\}\n)");
   static const Pattern failed_probe(
       R"((?m)^configure:\d+: (checking [^\n]*)\n(?:[^c\n][^\n]*\n|conftest[^\n]*\n|collect2[^\n]*\n|compilation[^\n]*\n|configure:\d+: [^cr][^\n]*\n|configure: [^\n]*\n|\n)*?configure:\d+: result: (?:no|missing)\b)");
-  const bool has_cut = cut_from_file(folder / "config.cache", cached_miss);
+  cut_from_file(folder / "config.cache", cached_variable);
+  const bool has_cut =
+      cut_from_file(folder / "config.cache", cached_miss, is_new ? nullptr : &plan);
   // Automake's rule then runs configure again, with the options that it had.
   if (configures ||
       !contains_text(read_build_file(folder / "Makefile"), "config.status --recheck") ||
@@ -113,7 +123,7 @@ bool brings_dropped_feature(const Strings& words, const DiagnosedRun& before, co
 
 /// A feature may reach the compiler as a flag, whose change plain make does not notice. CMake and
 /// Meson do.
-void date_back_objects(const Paths& folders, const Progress& progress) {
+void date_back_objects(const Paths& folders, const Relayed& run, const Progress& progress) {
   std::size_t count = 0;
   for (const fs::path& folder : folders) {
     if (is_file(folder / "CMakeCache.txt") || is_file(folder / "build.ninja")) {
@@ -121,50 +131,53 @@ void date_back_objects(const Paths& folders, const Progress& progress) {
     }
   }
   Project::visit_files(folders.front(), [&](const fs::path& file) {
-    if (matches_any({"*.o", "*.lo"}, file.filename()) && !fs::is_symlink(file)) {
+    if (!fs::is_symlink(file) && (matches_any({"*.o", "*.lo"}, file.filename()) ||
+                                  (is_program(file) && was_written_in(run, file) &&
+                                   MappedFile(file).bytes().starts_with("\177ELF")))) {
       date_back(file);
       ++count;
     }
   });
   if (count > 0) {
-    progress(
-        format("making the build compile {} again, with the feature", counted(count, "object")));
+    progress(format("making the build make {} again, with the feature", counted(count, "file")));
   }
 }
 
 }  // namespace
 
 BuildFolders::BuildFolders(const Strings& command)
-    : words_(words_of_command(command)), earlier_caches_(folders_of_command(words_, {})) {
-  std::erase_if(earlier_caches_,
-                [](const fs::path& folder) { return !is_file(folder / "CMakeCache.txt"); });
+    : words_(words_of_command(command)), configured_before_(folders_of_command(words_, {})) {
+  std::erase_if(configured_before_, [](const fs::path& folder) {
+    return !is_file(folder / "CMakeCache.txt") && !is_file(folder / "config.cache");
+  });
 }
 
 void BuildFolders::look_again(const DiagnosedRun& before, const Plan& plan,
-                              const Progress& progress) const {
+                              const Environment& environment, const Progress& progress) const {
   static const Pattern runs_cmake(R"(\bcmake (?:[^-]|-[^-]|--preset))");
-  static const Pattern runs_meson(R"(\bmeson setup )");
+  static const Pattern runs_meson(R"(\bmeson (?:setup|configure) )");
   static const Pattern runs_configure(R"(\bconfigure )");
   const std::string line = join(words_, " ") + ' ';
   const bool has_cmake_failed = contains_text(before.log.ending, "-- Configuring incomplete");
   const Paths folders = folders_of_command(words_, before.log);
-  const Paths named = folders_of_command(words_, {});
   if (brings_dropped_feature(words_, before, plan)) {
-    date_back_objects(folders, progress);
+    date_back_objects(folders, before.run, progress);
   }
   for (const fs::path& folder : folders) {
     // A project may have cached a choice of its own, such as to download what it did not find.
-    // Only where the command has made the cache can that be told from the user's options.
-    if (runs_cmake.found_in(line) && (has_cmake_failed || before.passed()) &&
-        contains(named, folder) && !contains(earlier_caches_, folder) &&
+    if (runs_cmake.found_in(line) && (has_cmake_failed || before.passed()) && is_new(folder) &&
         is_file(folder / "CMakeCache.txt")) {
       write_file(folder / "CMakeCache.txt", "");
     } else if (reset_cmake(folder, has_cmake_failed || runs_cmake.found_in(line), plan) ||
-               reset_meson(folder, runs_meson.found_in(line), plan) ||
-               reset_autoconf(folder, runs_configure.found_in(line), plan)) {
-      progress(format("making the build in {} look again for what it missed", short_path(folder)));
+               reset_meson(folder, runs_meson.found_in(line), plan, environment) ||
+               reset_autoconf(folder, runs_configure.found_in(line), is_new(folder), plan)) {
+      progress(format("the build in {} now looks again for what it missed", short_path(folder)));
     }
   }
+}
+
+bool BuildFolders::is_new(const fs::path& folder) const {
+  return contains(folders_of_command(words_, {}), folder) && !contains(configured_before_, folder);
 }
 
 }  // namespace underpin

@@ -17,11 +17,15 @@ class BuildFolders {
   ///
   /// A command that only builds is configured again only if its folder shows a search for one of
   /// the plan's files, because that may cost a long build.
-  void look_again(const DiagnosedRun& before, const Plan& plan, const Progress& progress) const;
+  void look_again(const DiagnosedRun& before, const Plan& plan, const Environment& environment,
+                  const Progress& progress) const;
 
  private:
+  /// Whether the command has configured it first, so that it has no option that the command lacks.
+  bool is_new(const fs::path& folder) const;
+
   Strings words_;
-  Paths earlier_caches_;  ///< folders whose CMake cache may have options that the command lacks
+  Paths configured_before_;
 };
 
 }  // namespace underpin

@@ -84,8 +84,8 @@ void ConsoleFixDialogue::show_failure(const DiagnosedRun& run) {
 }
 
 void ConsoleFixDialogue::show_round(std::size_t round) {
-  show_progress(format("round {}: running the {}", round,
-                       request_.check.empty() ? "command again" : "check"));
+  show_progress(format("running the {}{}", request_.check.empty() ? "command again" : "check",
+                       round == 1 ? "" : format(" (round {})", round)));
 }
 
 void ConsoleFixDialogue::show_job(bool may_run_again) {

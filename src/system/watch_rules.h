@@ -27,18 +27,19 @@ inline std::string_view base_name(std::string_view path) {
 }
 
 /// Most processes of a configure script are of the first kind, which search for nothing. The second
-/// kind study other programs, and must see them as they are.
+/// kind study other programs and must see them as they are, or take away their right to our
+/// library.
 inline bool is_left_alone(std::string_view program) {
   static constexpr auto plain = std::to_array<std::string_view>(
       {"ar",   "as",      "awk",    "basename", "cat",   "chmod",  "cmp",  "cp",    "cut", "date",
        "diff", "dirname", "echo",   "egrep",    "expr",  "gawk",   "grep", "head",  "ln",  "ls",
        "mawk", "mkdir",   "mktemp", "mv",       "nm",    "ranlib", "rm",   "rmdir", "sed", "sleep",
        "sort", "tail",    "touch",  "tr",       "uname", "uniq",   "wc"});
-  static constexpr auto studying =
-      std::to_array<std::string_view>({"compute-sanitizer", "cuda-gdb", "gdb", "lldb", "ltrace",
-                                       "ncu", "nsys", "perf", "rr", "strace", "valgrind"});
+  static constexpr auto special = std::to_array<std::string_view>(
+      {"capsh", "compute-sanitizer", "cuda-gdb", "gdb", "lldb", "ltrace", "ncu", "nsys", "perf",
+       "rr", "setpriv", "strace", "valgrind"});
   return std::ranges::count(plain, base_name(program)) +
-             std::ranges::count(studying, base_name(program)) >
+             std::ranges::count(special, base_name(program)) >
          0;
 }
 

@@ -69,7 +69,7 @@ std::optional<Need> file_of(const FailedSearch& search) {
 }
 
 Needs modules_imported_by(std::string_view code) {
-  static const Pattern statement(R"((?:^|[;\n:])\s*(?:from|import) +(\w+(?: *, *\w+)*))");
+  static const Pattern statement(R"((?:^|[;\n:])\s*(?:from|import) +(\w+(?: *, *\w+)*)[^;\n]*)");
   Needs modules;
   for (const std::string& names : statement.find_all(code)) {
     for (const std::string_view name : split(names, ",")) {

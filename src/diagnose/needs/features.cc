@@ -1,5 +1,6 @@
 #include "diagnose/needs/features.h"
 
+#include "base/pattern.h"
 #include "builds/declared.h"
 #include "diagnose/needs/absence.h"
 #include "diagnose/needs/names.h"
@@ -125,6 +126,25 @@ Findings find_dropped_features(const Failure& run) {
   }
   sort_by_severity(findings);
   return findings;
+}
+
+std::optional<std::string> sign_of_being_off(const Need& supplied, const LogReading& log) {
+  constexpr std::size_t longest_report = 200;
+  static const Pattern negative(
+      R"((?i)(?:\.\.\.|:) *no\b|not (?:be )?(?:found|satisfied)|disabled|disabling|too old|required version)");
+  static const Pattern nothing_built(
+      R"(^make: (?:'[^\n]*' is up to date|Nothing to be done[^\n]*)\.\n$)");
+  const std::string stem = bare_stem_of(names_of(supplied).front());
+  std::string_view last;
+  for (const std::string_view line : split(log.opening, "\n")) {
+    if (line.size() <= longest_report && contains_text(lower_case(line), stem)) {
+      last = line;
+    }
+  }
+  if (nothing_built.found_in(log.ending)) {
+    return std::string(trim(log.ending));
+  }
+  return negative.found_in(last) ? std::optional(std::string(trim(last))) : std::nullopt;
 }
 
 Needs needs_of_features(const Failure& failure) {

@@ -11,6 +11,10 @@ bool asks_for_features(const Failure& run);
 /// step has dropped for want of a file. One that can be repaired is an error, any other a warning.
 Findings find_dropped_features(const Failure& run);
 
+/// For a pass after `supplied` was brought for a feature: a line of its output that suggests that
+/// the feature is off all the same.
+std::optional<std::string> sign_of_being_off(const Need& supplied, const LogReading& log);
+
 /// For a command that has failed: the files that those features will need.
 Needs needs_of_features(const Failure& failure);
 

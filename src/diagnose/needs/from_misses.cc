@@ -117,6 +117,11 @@ void add_guesses(Finding& finding, Suspects suspects, const Failure& failure) {
     add_way(finding,
             {format("try whether it needs {}, for {}", absence.package, absence.miss.need.label()),
              failure.fix_command(), false, *unpack});
+    if (unpack->need.kind == Need::Kind::program && !suspect.is_named() &&
+        unpack->need.name != "pkg-config") {
+      continue;  // most programs that a script probes are optional, and it stops at once for the
+                 // others
+    }
     if (all) {
       add_companion(*all, unpack->need, failure);
       has_several = true;
@@ -164,6 +169,11 @@ Finding named_finding(const Suspect& suspect, const Finding& from_log, const Com
                       const Failure& failure) {
   Finding finding = suspect.absence.finding(failure);
   finding.follow_on_errors = from_log.follow_on_errors;
+  if (from_log.cause == Cause::missing_package &&
+      bare_stem_of(from_log.subject) == bare_stem_of(names_of(suspect.absence.miss.need).front())) {
+    finding.cause = from_log.cause;
+    finding.subject = from_log.subject;
+  }
   std::vector<Evidence> quoted;
   if (from_log.cause == Cause::undetermined || is_part_of(complaint, from_log)) {
     std::ranges::copy_if(from_log.evidence, std::back_inserter(quoted),
@@ -196,13 +206,21 @@ void explain_by_misses(Findings& findings, const Failure& failure) {
     return;
   }
   const Complaint complaint = complaint_in(failure.log.ending);
-  Suspects suspects = find_suspects(failure, complaint);
+  const bool names_its_file = is_exact && (first.cause == Cause::missing_header ||
+                                           first.cause == Cause::missing_link_library);
+  Suspects suspects =
+      names_its_file ? Suspects()
+                     : find_suspects(failure, complaint,
+                                     !is_exact && leaves_room_for_a_guess(first.cause, failure));
+  std::erase_if(suspects, [&](const Suspect& one) {  // a finding of its own already
+    return std::ranges::count(findings.begin() + 1, findings.end(), one.absence.miss.need.name,
+                              &Finding::subject) > 0 &&
+           one.in_error == Mention::exact;
+  });
   const bool has_named =
       !suspects.empty() && suspects.front().is_named() &&
       (!suspects.front().absence.package.empty() || first.cause == Cause::undetermined);
-  if (!has_named && (is_exact || !leaves_room_for_a_guess(first.cause, failure))) {
-    suspects.clear();
-  }
+
   const bool keeps_its_file = !has_named || (is_settled && is_part_of(complaint, first));
   if (keeps_its_file && unpack != nullptr && !suspects.empty()) {
     const std::string own_package = failure.packages().package_with(unpack->need);

@@ -30,17 +30,19 @@ bool is_among_the_last(const Miss& miss, const Failure& failure) {
 
 }  // namespace
 
-Suspects find_suspects(const Failure& failure, const Complaint& complaint) {
+Suspects find_suspects(const Failure& failure, const Complaint& complaint, bool may_guess) {
   const Words error(complaint.lines);
   const Words probe({complaint.last_probe});
   Suspects suspects;
   for (const Absence& absence : find_absences(failure, [&](const Miss& miss) {
-         return is_among_the_last(miss, failure) || error.mention_of(miss, "") >= Mention::by_name;
+         const Mention mention = error.mention_of(miss, "");
+         return mention >= Mention::by_name ||
+                ((may_guess || mention != Mention::none) && is_among_the_last(miss, failure));
        })) {
     const Suspect suspect{absence, error.mention_of(absence.miss, absence.package),
                           probe.mention_of(absence.miss, absence.package)};
     if (absence.package.empty() ? suspect.in_error >= Mention::by_name && suspect.is_near_the_end()
-                                : suspect.is_named() || !is_routine(absence.miss)) {
+                                : suspect.is_named() || (may_guess && !is_routine(absence.miss))) {
       suspects.push_back(suspect);
     }
   }

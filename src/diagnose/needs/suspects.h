@@ -20,9 +20,9 @@ struct Suspect {
 
 using Suspects = std::vector<Suspect>;
 
-/// The misses that the complaint names, and then those that came shortly before it. The likeliest
-/// is first, and each package is there once.
-Suspects find_suspects(const Failure& failure, const Complaint& complaint);
+/// The misses that the complaint names, and with `may_guess` those that came shortly before it.
+/// The likeliest is first, and each package is there once.
+Suspects find_suspects(const Failure& failure, const Complaint& complaint, bool may_guess);
 
 /// Whether a line offers the two as a choice, as in "nasm/yasm not found" or "needs A or B".
 bool are_alternatives(const Suspect& one, const Suspect& other, const Complaint& complaint);

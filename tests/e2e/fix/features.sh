@@ -46,7 +46,20 @@ expect 0 underpin fix --yes --json -- ./configure --with-gadget
 json '"\(.outcome) \(.unmet[0].subject)"' 'passes gadget.h'
 says 'not met: `--with-gadget` asks for gadget'
 
+# A cache hides the search, and may hold a "no" of the user's own.
+autoconf_project
+./configure -C --with-widget ac_cv_header_stdio_h=no >/dev/null
+repairs missing-header ./configure -C --with-widget
+grep -q 'ac_cv_header_stdio_h=no' config.cache
+
+# The package is not always enough.
+autoconf_project
+expect 0 underpin fix --yes --json -- sh -c './configure --with-widget; echo "widget support: no"'
+json .outcome applied
+says 'the feature may still be off'
+
 # The command passed before, so a feature that breaks it is taken back.
+autoconf_project
 expect 0 underpin fix --yes --json -- sh -c './configure --with-widget && ! grep -q WIDGET_H Makefile'
 json '"\(.outcome) \(.unmet[0].subject)"' 'passes widget/widget.h'
 left_nothing
@@ -90,4 +103,16 @@ repairs missing-header ninja -C build
 same "$(underpin exec -- build/app)" 'widget pink'
 expect 0 underpin undo --all
 expect 1 ninja -C build
-says 'widget found: NO'
+says 'widget/widget.h: No such file'
+expect 0 meson configure build
+never_says underpin/store
+
+# Meson keeps its compiler flags, and forgets a check that an earlier run has cached.
+new_project
+echo "option('widget', type: 'boolean')" >meson_options.txt
+printf '%s\n' "project('app', 'c')" \
+  "has_it = meson.get_compiler('c').has_header('widget/widget.h')" \
+  "executable('app', 'app.c', c_args: has_it ? ['-DHAVE_WIDGET_WIDGET_H'] : [])" >meson.build
+CFLAGS="-DCOLOUR='\"grey\"'" meson setup build >/dev/null
+repairs missing-header sh -c 'meson setup --reconfigure build -Dwidget=true && ninja -C build'
+same "$(build/app)" 'widget grey'

@@ -35,7 +35,6 @@ says 'cmake -B build && cmake --build build -j'
 says 'pass --yes to run that'
 [[ ! -e build ]] || fail "it ran a command that nobody had agreed to"
 takes 'libalpha-dev libbeta-dev'
-says 'round 1: running the command again'
 expect 0 underpin undo --all
 takes 'libalpha-dev libbeta-dev libgamma-dev' -- cmake -B other -DEXTRAS=ON
 

@@ -61,6 +61,7 @@ script 'has gizmo/gizmo.h; ok=$?' 'has doodad/doodad.h' '[ $ok = 0 ] || die "giv
 takes libgizmo-dev 3
 first_finding undetermined ""
 says 'that repair did not help, and is taken back'
+says 'running the command again (round 2)'
 script 'has gizmo/gizmo.h' 'die "giving up"'
 expect 1 underpin fix --yes -- ./configure
 left_nothing
@@ -84,6 +85,20 @@ if(NOT HAD_ENGINE)
 endif()
 END
 takes libwidget-dev 2 cmake -B build
+
+# An earlier run has cached the check, so this one makes no search.
+next_project
+printf '%s\n' 'cmake_minimum_required(VERSION 3.13)' 'project(p C)' 'include(CheckIncludeFile)' \
+  'check_include_file(gizmo/gizmo.h HAS_IT)' 'if(NOT HAS_IT)' 'message(FATAL_ERROR "gizmo is needed")' \
+  'endif()' >CMakeLists.txt
+expect 1 cmake -B build
+takes libgizmo-dev 2 cmake -B build
+
+# A warning above the error is not the error.
+script 'command -v fastasm || echo "WARNING: fastasm not found"' 'die "error: give --board=NAME"'
+expect 1 underpin fix --yes --json -- ./configure
+first_finding undetermined ""
+left_nothing
 
 # The error of a Python script may be of any kind.
 next_project

@@ -87,6 +87,16 @@ find_package(Optional)
               ElementsAre("gfortran", "zlib.h", "own/own.h", "fmtConfig.cmake"));
 }
 
+TEST_F(BuildFiles, CmakeHeedsAnOptionThatIsTurnedOffElsewhere) {
+  const std::string guarded = "if(USE_A)\nfind_package(A REQUIRED)\nendif()\n";
+  const BuildOptions none({});
+  write("CMakeLists.txt", "option(USE_A a ON)\n" + guarded);
+  EXPECT_THAT(required_in(declared_for_cmake(top(), none)), ElementsAre("AConfig.cmake"));
+  EXPECT_THAT(required_in(declared_for_cmake(top(), none, {{"USE_A", "OFF"}})), IsEmpty());
+  write("CMakeLists.txt", "option(USE_A a ON)\nset(USE_${name} OFF)\n" + guarded);
+  EXPECT_THAT(required_in(declared_for_cmake(top(), none)), IsEmpty());
+}
+
 TEST_F(BuildFiles, MesonRequiresWhatHasNoWayOut) {
   write("meson.build", R"(a = dependency('a',  # dependency('comment')
   version: '>= 1')
