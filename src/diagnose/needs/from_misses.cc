@@ -185,6 +185,51 @@ Finding named_finding(const Suspect& suspect, const Finding& from_log, const Com
   return finding;
 }
 
+/// The package for the file that the finding's repair is for. Empty if there is none.
+std::string package_behind(const Finding& finding, const Failure& failure) {
+  const auto* unpack = finding.first_action<UnpackPackage>();
+  return unpack == nullptr ? "" : failure.packages().package_with(unpack->need);
+}
+
+/// `is_exact` if a compiler, a linker or a shell has said which file the first finding is about.
+Suspects suspects_beside(const Findings& findings, bool is_exact, const Complaint& complaint,
+                         const Failure& failure) {
+  const Cause cause = findings.front().cause;
+  if (is_exact && (cause == Cause::missing_header || cause == Cause::missing_link_library)) {
+    return {};
+  }
+  Suspects suspects =
+      find_suspects(failure, complaint, !is_exact && leaves_room_for_a_guess(cause, failure));
+  std::erase_if(suspects, [&](const Suspect& one) {  // a finding of its own already
+    return one.in_error == Mention::exact &&
+           std::ranges::count(findings.begin() + 1, findings.end(), one.absence.miss.need.name,
+                              &Finding::subject) > 0;
+  });
+  return suspects;
+}
+
+void use_suspects(Finding& finding, Suspects suspects, const Complaint& complaint,
+                  const Failure& failure) {
+  const bool is_settled = has_known_repair(finding, failure);
+  const Suspect& best = suspects.front();
+  const bool is_named =
+      best.is_named() && (!best.absence.package.empty() || finding.cause == Cause::undetermined);
+  if (is_named && !(is_settled && is_part_of(complaint, finding))) {
+    finding = named_finding(best, finding, complaint, failure);
+    add_companions(finding, suspects, complaint, failure);
+  } else {
+    const std::string package = package_behind(finding, failure);
+    std::erase_if(suspects, [&](const Suspect& one) { return one.absence.package == package; });
+    if (is_settled) {
+      suspects.insert(suspects.begin(), {{{finding.first_action<UnpackPackage>()->need}, package}});
+      add_companions(finding, suspects, complaint, failure);
+    } else if (!suspects.empty()) {
+      drop_hopeless_ways(finding, failure);
+    }
+  }
+  add_guesses(finding, suspects, failure);
+}
+
 }  // namespace
 
 void explain_by_misses(Findings& findings, const Failure& failure) {
@@ -193,55 +238,27 @@ void explain_by_misses(Findings& findings, const Failure& failure) {
     return;
   }
   const Miss* own = miss_behind(first, failure);
-  const auto* unpack = first.first_action<UnpackPackage>();
   const bool is_settled = has_known_repair(first, failure);
-  const std::string package =
-      is_settled && unpack != nullptr ? failure.packages().package_with(unpack->need) : "";
+  const std::string package = is_settled ? package_behind(first, failure) : "";
   if (own != nullptr && !package.empty()) {
     first.observe(Absence{*own, package}.account());
   }
-  // A compiler or a shell says which file it means. A configure step has its own words.
+  // A configure step has its own words, which may not mean the file that they seem to.
   const bool is_exact = first.cause != Cause::missing_package && (own != nullptr || is_settled);
   if (is_settled && (is_exact || package.empty())) {
     return;
   }
   const Complaint complaint = complaint_in(failure.log.ending);
-  const bool names_its_file = is_exact && (first.cause == Cause::missing_header ||
-                                           first.cause == Cause::missing_link_library);
-  Suspects suspects =
-      names_its_file ? Suspects()
-                     : find_suspects(failure, complaint,
-                                     !is_exact && leaves_room_for_a_guess(first.cause, failure));
-  std::erase_if(suspects, [&](const Suspect& one) {  // a finding of its own already
-    return std::ranges::count(findings.begin() + 1, findings.end(), one.absence.miss.need.name,
-                              &Finding::subject) > 0 &&
-           one.in_error == Mention::exact;
-  });
-  const bool has_named =
-      !suspects.empty() && suspects.front().is_named() &&
-      (!suspects.front().absence.package.empty() || first.cause == Cause::undetermined);
-
-  const bool keeps_its_file = !has_named || (is_settled && is_part_of(complaint, first));
-  if (keeps_its_file && unpack != nullptr && !suspects.empty()) {
-    const std::string own_package = failure.packages().package_with(unpack->need);
-    std::erase_if(suspects, [&](const Suspect& one) { return one.absence.package == own_package; });
+  if (Suspects suspects = suspects_beside(findings, is_exact, complaint, failure);
+      !suspects.empty()) {
+    use_suspects(first, std::move(suspects), complaint, failure);
   }
-  if (is_settled && keeps_its_file) {
-    suspects.insert(suspects.begin(), {{{unpack->need}, package}});
-    add_companions(first, suspects, complaint, failure);
-  } else if (has_named) {
-    first = named_finding(suspects.front(), first, complaint, failure);
-    add_companions(first, suspects, complaint, failure);
-  } else {
+  if (!is_settled) {
     note_misses_of_prefix(first, complaint, failure);
   }
-  if (!is_settled && !has_named && !suspects.empty()) {
-    drop_hopeless_ways(first, failure);
-  }
-  add_guesses(first, suspects, failure);
   for (Remedy& remedy : first.remedies) {
-    if (auto* way = std::get_if<UnpackPackage>(&remedy.action)) {
-      way->is_inferred = true;
+    if (auto* unpack = std::get_if<UnpackPackage>(&remedy.action)) {
+      unpack->is_inferred = true;
     }
   }
 }

@@ -13,11 +13,11 @@ unchanged() {
 
 # Each of these starts its child in another way. None of the ways loses the watcher.
 printf 'all:\n\t@sh -c "grep -c watcher /proc/\\$$\\$$/maps; exit"\n' >Makefile
-for start in 'make' 'env make' 'timeout 60 make' 'bash -c make' 'perl -e exec(make)' \
-  'python3 -c __import__("subprocess").run("make")'; do
+for start in make 'env make' 'timeout 60 make' 'bash -c make' 'perl -e exec(make)'; do
   # shellcheck disable=SC2086
   expect 0 underpin run -- $start
 done
+expect 0 underpin run -- python3 -c 'import subprocess; subprocess.run("make", check=True)'
 expect 2 make
 
 unchanged sh -c 'env | grep -v "^_=\|^SHLVL=\|^OLDPWD=" | sort'

@@ -76,7 +76,9 @@ TEST(Watcher, NeedsNothingAfterGlibc217) {
   const ElfFile library{Bytes(probes::watcher_library())};
   ASSERT_FALSE(library.imports().empty());
   for (const Import& import : library.imports()) {
-    EXPECT_FALSE(import.version != nullptr && version_less("GLIBC_2.17", std::string(import.version->name))) << import.name;
+    EXPECT_FALSE(import.version != nullptr &&
+                 version_less("GLIBC_2.17", std::string(import.version->name)))
+        << import.name;
   }
 }
 
