@@ -1,9 +1,11 @@
 // Joins the failed calls of one process into searches. A compiler tries one folder after another,
 // so most calls fail; a search stays on the board only if it ends without the file.
 
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 
 #include "system/watch_rules.h"
 #include "watcher.h"
@@ -21,6 +23,7 @@ struct Search {
 
 Board* shared_board = nullptr;
 std::array<char, 32> program_name;
+std::string_view prefix;
 
 /// Some tools try several names in each folder, so several searches are open at a time.
 std::array<Search, 8> searches;
@@ -151,12 +154,39 @@ void note_python_code(int count, char** arguments) {
   }
 }
 
+/// Of a program that is started from a prefix in the store; otherwise empty.
+std::string_view own_prefix() {
+  const auto* started = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  std::string_view path = started == nullptr ? "" : started;
+  const std::size_t usr = path.find("/usr/", path.find("/underpin/store/"));
+  path.remove_suffix(usr == std::string_view::npos ? path.size() : path.size() - usr);
+  return path;
+}
+
+/// Once for each process is enough. Translations do not count.
+void note_if_moved(std::string_view path) {
+  std::array<char, 1024> moved{};
+  if (!path.starts_with("/usr/") || path.starts_with("/usr/share/locale") ||
+      prefix.size() + path.size() >= moved.size()) {
+    return;
+  }
+  std::ranges::copy(path, std::ranges::copy(prefix, moved.begin()).out);
+  if (syscall(SYS_faccessat, AT_FDCWD, moved.data(), F_OK) == 0) {
+    Slot& slot = shared_board->take_slot();
+    open_slot(slot, Slot::Kind::moved_file);
+    add_text(slot, path);
+    prefix = {};
+  }
+  errno = ENOENT;
+}
+
 }  // namespace
 
 void start_noting(Board& board, int count, char** arguments) {
   const std::string_view name = name_of_program(count, arguments);
   std::copy_n(name.begin(), std::min(name.size(), program_name.size() - 1), program_name.begin());
   shared_board = &board;
+  prefix = own_prefix();
   ++board.steps;
   note_python_code(count, arguments);
 }
@@ -166,12 +196,17 @@ void start_noting(Board& board, int count, char** arguments) {
 void note_missing(std::string_view path, Slot::Kind kind) {
   std::string_view folder = path;
   folder.remove_suffix(base_name(path).size());
-  if (shared_board != nullptr &&
-      (kind != Slot::Kind::file || may_be_in_a_package(folder, base_name(path))) &&
-      !is_busy.test_and_set()) {
-    add_miss(path, folder, kind);
-    is_busy.clear();
+  const bool is_of_interest =
+      kind != Slot::Kind::file || may_be_in_a_package(folder, base_name(path));
+  if (shared_board == nullptr || (!is_of_interest && prefix.empty()) || is_busy.test_and_set()) {
+    return;
   }
+  if (is_of_interest) {
+    add_miss(path, folder, kind);
+  } else if (!prefix.empty()) {
+    note_if_moved(path);
+  }
+  is_busy.clear();
 }
 
 void note_found(std::string_view path) {

@@ -76,6 +76,12 @@ Needs required_by(const MacroCall& call) {
       (call.argument(3).empty() || gives_up(call.argument(3)))) {
     return pkg_config_modules(call.argument(1));
   }
+  if (constexpr std::string_view lead = "AX_BOOST_"; call.name.starts_with(lead)) {
+    return call.name == "AX_BOOST_BASE"
+               ? Needs{{Need::Kind::header, "boost/version.hpp"}}
+               : Needs{{Need::Kind::link_library,
+                        "boost_" + lower_case(call.name.substr(lead.size()))}};
+  }
   if (call.name == "AC_CHECK_LIB") {
     return one(Need::Kind::link_library, 0, 3);
   }

@@ -86,6 +86,15 @@ class MesonReader {
            !contains_text(arguments, "fallback");
   }
 
+  void see_boost(std::string_view text, bool is_sure) {
+    static const Pattern list(R"(modules\s*:\s*(\[[^\]]*\]|'\w+'))");
+    static const Pattern module(R"('(\w+)')");
+    declared.push_back({{Need::Kind::header, "boost/version.hpp"}, is_sure});
+    for (const std::string& name : module.find_all(join(list.find_all(text), " "))) {
+      declared.push_back({{Need::Kind::link_library, "boost_" + name}, is_sure});
+    }
+  }
+
   void see_calls(std::string_view text, const fs::path& folder, bool is_reached) {
     static const Pattern call(
         R"(\b(?P<function>dependency|override_dependency|override_find_program|find_program|find_library|subdir)\s*\(\s*\[?'(?P<name>\w[\w+./-]*)'\s*[,)\]])");
@@ -103,6 +112,8 @@ class MesonReader {
         continue;
       } else if (function == "subdir") {
         read(folder / name, is_sure);
+      } else if (name == "boost") {
+        see_boost(text, is_sure);
       } else if (function == "find_program") {
         declared.push_back({{Need::Kind::program, name}, is_sure && !is_file(folder / name)});
       } else {

@@ -183,6 +183,7 @@ DiagnosedRun run_and_diagnose(const Strings& command, const Environment& environ
   }
   failure.log = std::move(scanner).finish();
   failure.misses = misses_in(watch, failure);
+  failure.moved_file = last_moved_file(watch.failed_searches(), watch.steps());
   if (has_passed) {
     Findings dropped = find_dropped_features(failure);
     return {run, std::move(dropped), std::move(failure.log), std::move(failure.misses)};

@@ -26,7 +26,8 @@ struct Failure {
   LogReading log;
   /// How many processes the kernel killed for memory meanwhile, if that can be told.
   std::optional<std::uint64_t> memory_kills = {};
-  Misses misses = {};  ///< none if the run was not watched
+  Misses misses = {};        ///< none if the run was not watched
+  fs::path moved_file = {};  ///< see last_moved_file()
   mutable std::shared_ptr<Supplier> made_supplier = {};
   mutable std::shared_ptr<PackageLookup> lookup = {};
 

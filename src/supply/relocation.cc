@@ -66,6 +66,10 @@ std::optional<std::string> relocated_text(const fs::path& path, const PrefixCont
     const std::string& named = match->groups["path"];
     const std::size_t start = match->end - named.size();
     const std::size_t line = original.substr(0, start).rfind('\n') + 1;
+    // By this line a CMake package asks whether it is still under /usr.
+    if (original.substr(line, start - line).ends_with("_realOrig \"")) {
+      continue;
+    }
     if (contents.has_moved(named) ||
         (contents.folders().contains(installed_path(named)) &&
          sets_own_folder(original.substr(line, start - line), path, original))) {

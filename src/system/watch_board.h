@@ -10,7 +10,14 @@ namespace underpin::watch {
 
 /// One search of one process, for as long as it has found nothing.
 struct Slot {
-  enum class Kind : std::uint8_t { empty, file, loaded_library, python_code };
+  enum class Kind : std::uint8_t {
+    empty,
+    file,
+    loaded_library,
+    python_code,
+    moved_file,  ///< a program of the project's prefix has sought under /usr what lies in the
+                 ///< prefix
+  };
 
   Kind kind;
   std::uint16_t folders;  ///< how many it has tried

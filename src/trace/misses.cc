@@ -87,7 +87,8 @@ Needs needs_of(const FailedSearch& search) {
     const std::string& name = search.texts.front();
     return contains(name, '/') ? Needs() : Needs{{Kind::library, name}};
   }
-  const std::optional<Need> file = file_of(search);
+  const std::optional<Need> file =
+      search.kind == watch::Slot::Kind::file ? file_of(search) : std::nullopt;
   return file ? Needs{*file} : Needs();
 }
 
@@ -110,6 +111,13 @@ Misses misses_of(const std::vector<FailedSearch>& searches, std::size_t steps) {
   }
   std::ranges::reverse(misses);
   return misses;
+}
+
+fs::path last_moved_file(const std::vector<FailedSearch>& searches, std::size_t steps) {
+  const auto last = std::ranges::find(searches | std::views::reverse, watch::Slot::Kind::moved_file,
+                                      &FailedSearch::kind);
+  return last == searches.rend() || last->step + steps_near_the_end < steps ? ""
+                                                                            : last->texts.front();
 }
 
 }  // namespace underpin

@@ -61,7 +61,8 @@ bool is_absent(const Need& need, const Failure& failure, const std::string& pyth
 
 bool is_routine(const Miss& miss) {
   return (miss.program == "cc1plus" && miss.need.name == "tbb/tbb.h") ||
-         miss.need.name == "pkgconf" || (miss.program == "meson" && miss.need.name == "cmake");
+         miss.need.name == "pkgconf" ||
+         (miss.program == "meson" && matches_any({"cmake", "*ccache"}, miss.need.name));
 }
 
 void add_companion(UnpackPackage& unpack, const Need& need, const Failure& failure) {

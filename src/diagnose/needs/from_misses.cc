@@ -137,6 +137,12 @@ void add_guesses(Finding& finding, Suspects suspects, const Failure& failure) {
 /// Some builds test a path under /usr themselves. The planner then offers to show the prefix there.
 void note_misses_of_prefix(Finding& finding, const Complaint& complaint, const Failure& failure) {
   const Words error(complaint.lines);
+  if (!failure.moved_file.empty()) {
+    finding.observe(
+        format("a packaged program looked for {}, which only the project's packages have",
+               failure.moved_file));
+    return;
+  }
   for (const Miss& miss : failure.misses) {
     const Need& need = miss.need;
     if ((error.mention_of(miss, "") < Mention::by_name && finding.cause != Cause::undetermined) ||
@@ -150,6 +156,21 @@ void note_misses_of_prefix(Finding& finding, const Complaint& complaint, const F
       finding.observe(format("{} looked for {}, which only the project's packages have",
                              miss.program, path.substr(usr)));
       return;
+    }
+  }
+  // A script that lists a folder makes no failed call.
+  const bool is_of_configuring =
+      finding.cause == Cause::undetermined || finding.cause == Cause::missing_package;
+  for (const fs::path& top : failure.environment.path_list("C_INCLUDE_PATH")) {
+    for (const std::string& name :
+         is_in_store(top) && top.native().ends_with("/usr/include") && is_of_configuring
+             ? list_folder(top)
+             : Strings()) {
+      if (error.mention_of({{Need::Kind::header, name}}, "") >= Mention::by_name) {
+        finding.observe(format(
+            "the error speaks of /usr/include/{}, which only the project's packages have", name));
+        return;
+      }
     }
   }
 }
@@ -234,7 +255,8 @@ void use_suspects(Finding& finding, Suspects suspects, const Complaint& complain
 
 void explain_by_misses(Findings& findings, const Failure& failure) {
   Finding& first = findings.front();
-  if (failure.misses.empty() || !may_be_for_want_of_a_file(first.cause, failure)) {
+  if ((failure.misses.empty() && failure.moved_file.empty()) ||
+      !may_be_for_want_of_a_file(first.cause, failure)) {
     return;
   }
   const Miss* own = miss_behind(first, failure);

@@ -43,3 +43,12 @@ int main() { return fopen("/usr/share/gen/table", "r") ? 0 : (perror("gen: error
 make_deb gen
 repairs missing-tool gen
 json '.repairs | length' 2
+
+# The same, where it does not say what it lacks.
+next_project
+stage usr/share/mute/table 'data'
+make_program "$staging/usr/bin/mute" '#include <stdio.h>
+int main() { return !fopen("/usr/share/mute/table", "r"); }'
+make_deb mute
+repairs missing-tool mute
+says 'a packaged program looked for /usr/share/mute/table'

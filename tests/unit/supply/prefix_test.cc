@@ -133,6 +133,13 @@ TEST_F(Unpack, OnlyASeparatePrefixKeepsWhatTheMachineHas) {
   EXPECT_EQ(fs::read_symlink(draft() / "bin/kit"), "sh");
 }
 
+TEST_F(Unpack, ACMakePackageCanTellThatItHasMoved) {
+  lay_out({deb("a.deb", R"sh(mkdir -p usr/share/kit; cd usr/share/kit
+      echo 'get_filename_component(_realOrig "/usr/share/kit" REALPATH)' > kit.cmake
+      cd -; tar -cf ../data.tar usr)sh")});
+  EXPECT_THAT(text_of("usr/share/kit/kit.cmake"), testing::HasSubstr(" \"/usr/share/kit"));
+}
+
 TEST_F(Unpack, AChainOfLinksMayEndOnTheMachine) {
   lay_out({deb("a.deb",
                "mkdir bin; ln -s sh bin/inner; ln -s inner bin/outer; tar -cf ../data.tar bin")});
