@@ -27,12 +27,11 @@ Paths folders_of_command(const Strings& words, const LogReading& log) {
 
 bool speaks_of(std::string_view text, const Plan& plan) {
   const std::string lower = lower_case(text);
+  const auto is_in_text = [&](const std::string& name) {
+    return !is_everyday_word(bare_stem_of(name)) && contains_text(lower, bare_stem_of(name));
+  };
   return std::ranges::any_of(plan.supplies, [&](const SuppliedFile& file) {
-    Strings names = names_of(file.need);
-    names.push_back(file.package.name);
-    return std::ranges::any_of(names, [&](const std::string& name) {
-      return !is_everyday_word(bare_stem_of(name)) && contains_text(lower, bare_stem_of(name));
-    });
+    return is_in_text(file.package.name) || std::ranges::any_of(names_of(file.need), is_in_text);
   });
 }
 

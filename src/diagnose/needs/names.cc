@@ -33,9 +33,7 @@ std::string bare_stem_of(std::string_view name) {
 
 Strings names_of(const Need& need) {
   const fs::path path = need.name;
-  Strings names = {*path.begin()};
-  append_once<std::string>(names, path.filename());
-  return names;
+  return path.has_parent_path() ? Strings{*path.begin(), path.filename()} : Strings{need.name};
 }
 
 bool is_everyday_word(const std::string& stem) {
