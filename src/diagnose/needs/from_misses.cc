@@ -185,7 +185,22 @@ bool is_part_of(const Complaint& complaint, const Finding& finding) {
          });
 }
 
-/// It quotes the lines that the log's finding does, if those are the complaint.
+/// Those that the log's finding quotes, if one of them names the suspect.
+std::vector<Evidence> lines_naming(const Suspect& suspect, const Finding& from_log,
+                                   const Complaint& complaint) {
+  const auto names_it = [&](const std::string& line) {
+    return Words({line}).mention_of(suspect.absence.miss, suspect.absence.package) >=
+           suspect.in_error;
+  };
+  std::vector<Evidence> quoted = from_log.evidence;
+  std::erase_if(quoted, [](const Evidence& evidence) { return !evidence.log_line; });
+  const auto line = std::ranges::find_if(complaint.lines, names_it);
+  if (std::ranges::any_of(quoted, names_it, &Evidence::text) || line == complaint.lines.end()) {
+    return quoted;
+  }
+  return {{format("the error says: {}", trim(*line))}};
+}
+
 Finding named_finding(const Suspect& suspect, const Finding& from_log, const Complaint& complaint,
                       const Failure& failure) {
   Finding finding = suspect.absence.finding(failure);
@@ -195,13 +210,7 @@ Finding named_finding(const Suspect& suspect, const Finding& from_log, const Com
     finding.cause = from_log.cause;
     finding.subject = from_log.subject;
   }
-  std::vector<Evidence> quoted;
-  if (from_log.cause == Cause::undetermined || is_part_of(complaint, from_log)) {
-    std::ranges::copy_if(from_log.evidence, std::back_inserter(quoted),
-                         [](const Evidence& evidence) { return evidence.log_line.has_value(); });
-  } else {
-    std::ranges::transform(failure.log.likeliest_lines, std::back_inserter(quoted), evidence_of);
-  }
+  const std::vector<Evidence> quoted = lines_naming(suspect, from_log, complaint);
   finding.evidence.insert(finding.evidence.begin(), quoted.begin(), quoted.end());
   return finding;
 }

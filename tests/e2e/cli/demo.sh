@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The example that the README starts with gives the transcript that the README shows.
+# The example that scripts/demo repairs gives the transcript that the README shows.
 # shellcheck source=../lib.sh
 source "$(dirname "$0")/../lib.sh"
 

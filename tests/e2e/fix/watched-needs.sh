@@ -53,8 +53,9 @@ first_finding missing-package widget
 script 'has gizmo/gizmo.h || echo "error: gizmo is missing"' \
   'has doodad/doodad.h || die "error: doodad is missing"' 'has gizmo/gizmo.h'
 takes 'libdoodad-dev libgizmo-dev' 2
-script 'command -v fastasm || command -v slowasm || die "fastasm/slowasm not found"'
+script 'command -v fastasm || command -v slowasm || { echo "fastasm/slowasm not found"; seq 5; exit 1; }'
 takes fastasm 2
+json '.findings[0].evidence[0].text | contains("fastasm/slowasm")' true
 
 # With no name to go by it is a guess, and a wrong one is taken back.
 script 'has gizmo/gizmo.h; ok=$?' 'has doodad/doodad.h' '[ $ok = 0 ] || die "giving up"'
