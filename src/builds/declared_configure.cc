@@ -106,7 +106,7 @@ bool lacks_generated_source(const fs::path& folder, const std::string& ending) {
 /// What a script of any make may ask pkg-config for, when an option tells it to.
 void add_optional_modules(Declarations& declared, std::string_view script) {
   static const Pattern call(
-      R"((?:PKG_CHECK_MODULES\([^,\n]*,|--exists(?: --print-errors)?|_pkg_config \w+) *([^\n,;)&|]+))");
+      R"((?:PKG_CHECK_MODULES\([^,\n]*,|--exists(?: --\w+-errors)?|_pkg_config \w+) *([^\n,;)&|]+))");
   for (const std::string& list : call.find_all(script)) {
     for (const Need& need : pkg_config_modules(list)) {
       declared.push_back({need});
@@ -129,7 +129,7 @@ Declarations declared_for_configure(const fs::path& folder) {
       declared.push_back({{Need::Kind::program, "flex"}, true});
     }
   }
-  add_optional_modules(declared, source.empty() ? read_build_file(folder / "configure") : source);
+  add_optional_modules(declared, source + read_build_file(folder / "configure"));
   return declared;
 }
 

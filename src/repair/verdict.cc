@@ -132,17 +132,21 @@ RepairTarget::Verdict judge_feature(const Finding& repaired, const DiagnosedRun&
 
 /// Where the need was inferred, the finding may be the same after real progress, or another after
 /// none. So the command's own words decide, and then whether it has gone on to look for more.
-RepairTarget::Verdict judge_inferred(const DiagnosedRun& before, const DiagnosedRun& after) {
-  if (Words(complaint_in(before.log.ending).lines) != Words(complaint_in(after.log.ending).lines)) {
+RepairTarget::Verdict judge_inferred(const DiagnosedRun& before, const DiagnosedRun& after,
+                                     const Plan& plan) {
+  const Complaint complaint = complaint_in(after.log.ending);
+  if (Words(complaint_in(before.log.ending).lines) != Words(complaint.lines)) {
     return {};
   }
   const auto* next = after.findings.front().first_action<UnpackPackage>();
-  const bool is_new =
-      next != nullptr &&
-      std::ranges::none_of(before.misses,
-                           [&](const Miss& miss) { return miss.is_for(next->need); }) &&
-      std::ranges::any_of(after.misses, [&](const Miss& miss) { return miss.is_for(next->need); });
-  return {is_new ? Outcome::helped : Outcome::failed, "the command fails with the same words"};
+  const auto is_next = [&](const Miss& miss) { return next != nullptr && miss.is_for(next->need); };
+  const auto miss = std::ranges::find_if(after.misses, is_next);
+  // An optional package leads to more searches too, so the new one must bear on the complaint.
+  const bool goes_on = miss != after.misses.end() && std::ranges::none_of(before.misses, is_next) &&
+                       (plan.supplies.front().need.name == "pkg-config" ||
+                        Words(complaint.lines).mention_of(*miss, "") != Mention::none ||
+                        Words({complaint.last_probe}).mention_of(*miss, "") != Mention::none);
+  return {goes_on ? Outcome::helped : Outcome::failed, "the command fails with the same words"};
 }
 
 }  // namespace
@@ -169,7 +173,7 @@ RepairTarget::Verdict compare_runs(const Strings& command, const DiagnosedRun& b
                                  ? format("the command exits {}", after.run.ending.status())
                                  : after.findings.front().summary;
   if (attempt.plan.is_inferred && !attempt.plan.replaces_something && !after.findings.empty()) {
-    return judge_inferred(before, after);
+    return judge_inferred(before, after, attempt.plan);
   }
   // The prefix stands for /usr, so the paths of its programs are in any message, such as each of
   // CMake's. Only an error in one of its headers speaks against it.

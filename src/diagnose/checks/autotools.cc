@@ -42,7 +42,10 @@ Needs absent_macro_files(const Failure& failure) {
   static const Pattern macro(R"(\b([A-Z]+_[A-Z0-9_]+)\b)");
   static const Pattern definition(R"((?:DEFUN\w*|AU_ALIAS|m4_def\w+|m4_ifdef|ifdef)\(\s*\[?(\w+))");
   const std::string script = configure_source();
-  std::set<std::string> macros;
+  // The macros of one package may use those of another.
+  static const Pattern undefined(R"(possibly undefined macro: (\w+))");
+  const Strings reported = undefined.find_all(failure.log.ending);
+  std::set<std::string> macros(reported.begin(), reported.end());
   for (const std::string_view line : split(script, "\n")) {
     for (const std::string& name : ignored.found_in(line) ? Strings() : macro.find_all(line)) {
       macros.insert(name);

@@ -11,8 +11,8 @@ namespace underpin {
 namespace {
 
 bool is_same_name(const std::string& one, const std::string& other) {
-  return stem_of(one) == stem_of(other) || bare_stem_of(one) == stem_of(other) ||
-         stem_of(one) == bare_stem_of(other);
+  return stem_of(one) == stem_of(other) || stem_of(one) == stem_of(other + ".0") ||
+         bare_stem_of(one) == stem_of(other) || stem_of(one) == bare_stem_of(other);
 }
 
 Strings names_of(const Miss& miss) {

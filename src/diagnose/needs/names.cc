@@ -73,7 +73,7 @@ Mention Words::mention_of(const Miss& miss, const std::string& package) const {
     best = std::max(best, mention_of(name));
   }
   const std::string_view owner = split(miss.variable, "_").front();
-  for (const std::string& name : {package, std::string(owner)}) {
+  for (const std::string& name : {replace_all(package, "python3-", ""), std::string(owner)}) {
     best = std::max(best, std::min(mention_of(name), Mention::similar));
   }
   return best;

@@ -36,7 +36,8 @@ Suspects find_suspects(const Failure& failure, const Complaint& complaint, bool 
   Suspects suspects;
   for (const Absence& absence : find_absences(failure, [&](const Miss& miss) {
          const Mention mention = error.mention_of(miss, "");
-         return mention >= Mention::by_name ||
+         // Without pkg-config, a script skips the very search that would show the need.
+         return mention >= Mention::by_name || (may_guess && miss.need.name == "pkg-config") ||
                 ((may_guess || mention != Mention::none) && is_among_the_last(miss, failure));
        })) {
     const Suspect suspect{absence, error.mention_of(absence.miss, absence.package),

@@ -67,6 +67,11 @@ script 'has gizmo/gizmo.h' 'die "giving up"'
 expect 1 underpin fix --yes -- ./configure
 left_nothing
 
+# Nor does a guess count as progress because it opens the way to more optional searches.
+script 'has gizmo/gizmo.h && has doodad/doodad.h' 'die "giving up"'
+expect 1 underpin fix --yes -- ./configure
+left_nothing
+
 script 'perl -MText::Sprocket -e 1 2>/dev/null || die "please get Text::Sprocket"'
 takes libtext-sprocket-perl 2
 script 'python3 -c "import sprocket" 2>/dev/null || die "this needs Sprocket for Python"'
