@@ -118,6 +118,7 @@ Findings diagnose(const Failure& failure) {
     findings.front().observe(format("the check of this machine stopped: {}", obstacle.what()));
   }
   look_ahead(findings.front(), failure);
+  add_dropped_features(findings, failure);
   return findings;
 }
 

@@ -128,6 +128,24 @@ Findings find_dropped_features(const Failure& run) {
   return findings;
 }
 
+void add_dropped_features(Findings& findings, const Failure& failure) {
+  using enum Cause;
+  if (std::ranges::any_of(findings, &Finding::is_repairable) ||
+      !contains(std::array{undetermined, missing_source, missing_target, missing_package,
+                           undefined_reference},
+                findings.front().cause)) {
+    return;
+  }
+  for (Finding& feature : find_dropped_features(failure)) {
+    if (auto* unpack = feature.first_action<UnpackPackage>();
+        unpack != nullptr && feature.severity == Severity::error) {
+      unpack->is_inferred = true;
+      findings.push_back(std::move(feature));
+    }
+  }
+  sort_by_severity(findings);
+}
+
 std::optional<std::string> sign_of_being_off(const Need& supplied, const LogReading& log) {
   constexpr std::size_t longest_report = 200;
   static const Pattern negative(

@@ -82,6 +82,14 @@ cmake -B build -DCOLOUR=blue >/dev/null
 repairs missing-header sh -c 'cmake -B build -DUSE_WIDGET=ON && make -C build'
 same "$(build/app)" 'widget blue'
 
+# Without the feature there is no such target.
+new_project
+printf '%s\n' 'cmake_minimum_required(VERSION 3.13)' 'project(app C)' 'find_path(PART widget/widget.h)' \
+  'if(WITH_WIDGET AND PART)' 'add_library(glue app.c)' 'target_compile_definitions(glue PRIVATE COLOUR="")' \
+  'endif()' >CMakeLists.txt
+expect 0 underpin fix --yes --json -- sh -c 'cmake -B build -DWITH_WIDGET=ON && make -C build app.c.o'
+json '"\(.outcome) \(.supplied[0].package)"' 'proved libwidget-dev'
+
 meson_project() {
   new_project
   printf '%s\n' "option('widget', type: 'boolean')" "option('colour', type: 'string')" >meson_options.txt
