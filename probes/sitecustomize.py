@@ -15,6 +15,14 @@ for folder in getattr(site, "getsitepackages", list)():
     if os.path.isdir(prefix + folder):
         site.addsitedir(prefix + folder)
 
+# A layer of packages comes just before the folder that it lies over, for a Python that has that.
+if os.path.isfile(os.path.join(prefix, "underpin", "over")):
+    with open(os.path.join(prefix, "underpin", "over"), "rb") as note:
+        below = os.path.realpath(os.fsdecode(note.read()))
+    real_folders = [os.path.realpath(entry) for entry in sys.path]
+    if below in real_folders:
+        sys.path.insert(real_folders.index(below), os.path.join(prefix, "underpin", "site-packages"))
+
 # Python imports one module of this name, so the one that this file hides is imported here.
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != here]
 this_module = sys.modules.pop(__name__)

@@ -45,6 +45,14 @@ std::int64_t TomlTable::integer(std::string_view key) const {
   return value->get();
 }
 
+TomlTable TomlTable::table(std::string_view key) const {
+  const auto* value = node_->table->get_as<toml::table>(key);
+  if (value == nullptr) {
+    throw error(key, "a table is expected");
+  }
+  return TomlTable(Node{node_->document, value});
+}
+
 bool TomlTable::flag(std::string_view key) const {
   const toml::node* value = node_->table->get(key);
   if (value != nullptr && !value->is_boolean()) {

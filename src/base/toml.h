@@ -23,6 +23,7 @@ class TomlTable {
   std::string text(std::string_view key) const;
   std::string text_or(std::string_view key, std::string_view fallback) const;
   std::int64_t integer(std::string_view key) const;
+  TomlTable table(std::string_view key) const;
 
   /// These read an absent key as false or as an empty list.
   bool flag(std::string_view key) const;

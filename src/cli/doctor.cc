@@ -23,6 +23,8 @@ class DoctorCommand : public Command {
                      "underpin doctor --plan --cuda 6.5 --gpu 'GT 620M' --distro ubuntu16.04"},
         .options = {
             {"--for", "Also check a project's prerequisites", &project_, "PROJECT[@VERSION]|DIR"},
+            {"--python", "Check this Python's packages, not those of the one on PATH", &python_,
+             "EXE"},
             {"--snapshot", "Judge the machine of this snapshot instead", &snapshot_, "FILE"},
             {"--fix", "Apply the remedies that need no root, and check again", &fixes_},
             {"-y,--yes", "With --fix: apply each without asking", &yes_},
@@ -47,6 +49,9 @@ class DoctorCommand : public Command {
     }
     if (!snapshot_.empty() && (fixes_ || plans_)) {
       throw Error("--snapshot is of another machine, so it does not go with --fix or --plan");
+    }
+    if (!python_.empty() && (plans_ || !snapshot_.empty())) {
+      throw Error("--python is of this machine, so it does not go with --plan or --snapshot");
     }
     if (!fixes_ && (yes_ || allow_build_ || trust_)) {
       throw Error("--yes, --allow-build and --trust go with --fix");
@@ -83,7 +88,7 @@ class DoctorCommand : public Command {
     const Console messages(Stream::error, context.environment);
     const Project project = Project::around_here();
     if (!fixes_) {
-      const Checkup checkup = check_up(target, prober);
+      const Checkup checkup = check_up({target, python_}, prober);
       report(context, target, checkup, {});
       if (!context.json) {
         print_repair_offer(messages, checkup.findings, is_file(project.repairs_file()));
@@ -94,7 +99,7 @@ class DoctorCommand : public Command {
     using Consent = ConsoleFixDialogue::Consent;
     ConsoleFixDialogue dialogue(messages, no_command, yes_ ? Consent::given : Consent::ask);
     const auto [checkup, result] = repair_machine(
-        target,
+        {target, python_},
         {context.environment, project, usable_layers(project, context, trust_), allow_build_},
         prober, dialogue);
     if (!result.plans.empty() || !result.obstacles.empty()) {
@@ -113,6 +118,7 @@ class DoctorCommand : public Command {
                      const Checkup& checkup, std::vector<Json::Member> more) {
     if (context.json) {
       more.emplace_back("machine", machine_json(checkup.machine));
+      more.emplace_back("environment", checkup.python ? environment_json(*checkup.python) : Json());
       if (target && checkup.project) {
         more.emplace_back("project", project_json(target->profile, *checkup.project));
       }
@@ -121,6 +127,9 @@ class DoctorCommand : public Command {
     }
     const Console console(Stream::output, context.environment);
     print_machine(console, checkup.machine);
+    if (checkup.python) {
+      print_environment(console, *checkup.python);
+    }
     if (target && checkup.project) {
       print_project(console, target->profile, *checkup.project);
     }
@@ -128,6 +137,7 @@ class DoctorCommand : public Command {
   }
 
   std::string project_;
+  std::string python_;
   std::string snapshot_;
   bool fixes_ = false;
   bool yes_ = false;

@@ -5,6 +5,7 @@
 #include "builds/declared.h"
 #include "diagnose/checks/build_folder.h"
 #include "diagnose/checks/checks.h"
+#include "diagnose/checks/installed_packages.h"
 #include "diagnose/from_log.h"
 #include "diagnose/needs/features.h"
 #include "diagnose/needs/from_misses.h"
@@ -113,6 +114,7 @@ Findings diagnose(const Failure& failure) {
   Findings findings = explain_failure(failure, rank_failure(failure, Checks::on_this_machine),
                                       Checks::on_this_machine);
   try {
+    blame_installed_packages(findings, failure);
     explain_by_misses(findings, failure);
   } catch (const std::runtime_error& obstacle) {  // what the log shows still stands
     findings.front().observe(format("the check of this machine stopped: {}", obstacle.what()));

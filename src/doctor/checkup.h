@@ -1,6 +1,7 @@
 #pragma once
 
 #include "doctor/project.h"
+#include "doctor/python_environment.h"
 
 namespace underpin {
 
@@ -9,8 +10,16 @@ struct Checkup {
   Machine machine;
   std::optional<ProjectVerdict> project;
   Findings findings;
+  std::optional<PythonEnvironment> python = {};
 };
 
-Checkup check_up(const std::optional<ProjectTarget>& target, const Prober& prober);
+/// What is checked beside the machine.
+struct CheckupScope {
+  std::optional<ProjectTarget> project;
+  /// Whose packages are checked; empty for the one on PATH.
+  std::optional<std::string> python = {};
+};
+
+Checkup check_up(const CheckupScope& scope, const Prober& prober);
 
 }  // namespace underpin

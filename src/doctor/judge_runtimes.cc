@@ -48,20 +48,17 @@ std::optional<Finding> judge_conda_python(const Machine& machine) {
   const auto system = std::ranges::find_if(pythons, [](const Tool& python) {
     return python.path.parent_path() == "/usr/bin" && python.version.starts_with('3');
   });
-  if (machine.runtimes.conda_prefix.empty() || system == pythons.end()) {
+  // An environment that was activated by name is meant. The base one comes with every shell.
+  const fs::path& prefix = machine.runtimes.conda_prefix;
+  if (prefix.empty() || system == pythons.end() || prefix.parent_path().filename() == "envs" ||
+      machine.settings.variables.get("CONDA_DEFAULT_ENV").value_or("base") != "base") {
     return std::nullopt;
   }
-  // An environment that was activated by name is meant. The base one comes with every shell.
-  const bool is_chosen =
-      machine.settings.variables.get("CONDA_DEFAULT_ENV").value_or("base") != "base";
   Finding finding{
-      Cause::environment_shadowing, "python", is_chosen ? Severity::note : Severity::warning,
+      Cause::environment_shadowing, "python", Severity::note,
       format("conda's Python {} hides the system's {}", pythons.front().version, system->version)};
   finding.observe(format("a build finds {}, which sees no module that was installed for {}",
                          pythons.front().path, system->path));
-  finding.remedies.push_back(
-      {"to build for the system's Python, leave conda and configure in a new build folder",
-       machine.settings.variables.get("CONDA_PREFIX") ? "conda deactivate" : ""});
   return finding;
 }
 

@@ -34,12 +34,11 @@ std::optional<std::string> why_not_cured(const Finding& repaired, const Findings
 
 class FaultyMachine : public RepairTarget {
  public:
-  FaultyMachine(const std::optional<ProjectTarget>& project, const Prober& prober,
-                RepairDialogue& dialogue)
-      : project_(project), prober_(prober), dialogue_(dialogue) {}
+  FaultyMachine(const CheckupScope& scope, const Prober& prober, RepairDialogue& dialogue)
+      : scope_(scope), prober_(prober), dialogue_(dialogue) {}
 
   void start(const Environment& environment) override {
-    checkup = check_up(project_, prober_.with(environment));
+    checkup = check_up(scope_, prober_.with(environment));
   }
 
   /// A corrected variable may make a download needless, so those come first.
@@ -54,7 +53,7 @@ class FaultyMachine : public RepairTarget {
   }
 
   Verdict judge(const Attempt& attempt) override {
-    Checkup after = check_up(project_, prober_.with(attempt.environment));
+    Checkup after = check_up(scope_, prober_.with(attempt.environment));
     if (const std::optional<std::string> reason =
             why_not_cured(*attempt.plan.findings.front(), checkup.findings, after.findings)) {
       return {Verdict::Kind::failed, *reason};
@@ -76,7 +75,7 @@ class FaultyMachine : public RepairTarget {
   Checkup checkup;
 
  private:
-  const std::optional<ProjectTarget>& project_;
+  const CheckupScope& scope_;
   const Prober& prober_;
   RepairDialogue& dialogue_;
 };
@@ -90,10 +89,9 @@ Findings repairable_findings(Findings findings) {
   return findings;
 }
 
-DoctorRepair repair_machine(const std::optional<ProjectTarget>& project,
-                            const RepairSetting& setting, const Prober& prober,
-                            RepairDialogue& dialogue) {
-  FaultyMachine machine(project, prober, dialogue);
+DoctorRepair repair_machine(const CheckupScope& scope, const RepairSetting& setting,
+                            const Prober& prober, RepairDialogue& dialogue) {
+  FaultyMachine machine(scope, prober, dialogue);
   PackageSources sources(setting.user_environment,
                          [&](const std::string& step) { dialogue.show_progress(step); });
   RepairResult result = run_repair_loop(machine, setting, sources, dialogue);

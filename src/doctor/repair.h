@@ -15,8 +15,7 @@ Findings repairable_findings(Findings findings);
 
 /// Tries the rootless remedies of each such finding, and keeps a layer only if a new checkup lacks
 /// the finding. Throws Interrupted.
-DoctorRepair repair_machine(const std::optional<ProjectTarget>& project,
-                            const RepairSetting& setting, const Prober& prober,
-                            RepairDialogue& dialogue);
+DoctorRepair repair_machine(const CheckupScope& scope, const RepairSetting& setting,
+                            const Prober& prober, RepairDialogue& dialogue);
 
 }  // namespace underpin

@@ -1,5 +1,6 @@
 #include "knowledge/libraries.h"
 
+#include "elf/demangle.h"
 #include "knowledge/embedded.h"
 
 namespace underpin {
@@ -48,13 +49,24 @@ const std::vector<Framework>& known_frameworks() {
   static const std::vector<Framework> frameworks = [] {
     std::vector<Framework> read;
     for (const TomlTable& row : embedded_table("frameworks.toml").tables("framework")) {
-      row.allow_only({"name", "namespaces", "packages", "libraries", "source"});
+      row.allow_only({"name", "namespaces", "packages", "libraries", "c_symbols", "source"});
       read.push_back({row.text("name"), row.texts("namespaces"), row.texts("packages"),
-                      row.texts("libraries")});
+                      row.texts("libraries"), row.texts("c_symbols")});
     }
     return read;
   }();
   return frameworks;
+}
+
+const Framework* framework_of_symbol(const std::string& symbol) {
+  const std::string name = qualified_name(demangle(symbol));
+  for (const Framework& framework : known_frameworks()) {
+    if (contains(name, ':') ? contains(framework.namespaces, name.substr(0, name.find(':')))
+                            : matches_any(framework.c_symbols, symbol)) {
+      return &framework;
+    }
+  }
+  return nullptr;
 }
 
 const PluginHost* host_that_defines(const std::string& symbol) {

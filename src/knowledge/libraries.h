@@ -32,9 +32,13 @@ struct Framework {
   Strings namespaces;
   Strings packages;
   Strings libraries;
+  Strings c_symbols;
 };
 
 const std::vector<Framework>& known_frameworks();
+
+/// Null for a symbol that no framework defines.
+const Framework* framework_of_symbol(const std::string& symbol);
 
 /// An entry of hosts.toml.
 struct PluginHost {

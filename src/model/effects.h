@@ -64,6 +64,10 @@ struct Effects {
   /// The command sees that prefix at /usr too.
   bool overlays_usr = false;
 
+  /// The layer's packages are for `python`, and lie over its folder of packages `site`.
+  fs::path python = {};
+  fs::path site = {};
+
   bool operator==(const Effects&) const = default;
 };
 

@@ -65,6 +65,25 @@ struct Adjust {
   std::optional<Probe> probe = {};
 };
 
+/// One way to ask for Python packages.
+struct PackageRequest {
+  enum class Source { index, conda };
+
+  Source source = Source::index;
+  Strings wanted;  ///< as that source's tools spell them
+  /// The one package is taken alone, in the release that the environment records.
+  bool is_exact = false;
+};
+
+/// Put packages in a layer over a Python's folder of packages, which stays as it is.
+struct LayerPackages {
+  fs::path python;
+  fs::path site;
+  std::string name;                           ///< of the package that it is about
+  std::vector<PackageRequest> requests = {};  ///< tried in order
+  std::optional<Need> need = {};              ///< that the packages must meet
+};
+
 /// Something that only the user can do.
 struct Advice {};
 
@@ -73,7 +92,7 @@ struct Remedy {
   std::string summary;
   std::string command = {};  ///< for a POSIX shell, with all foreign text quoted
   bool needs_root = false;
-  std::variant<Advice, UseCopy, UnpackPackage, Adjust> action = {};
+  std::variant<Advice, UseCopy, UnpackPackage, Adjust, LayerPackages> action = {};
 
   bool is_advice() const { return std::holds_alternative<Advice>(action); }
 

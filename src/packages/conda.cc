@@ -148,8 +148,9 @@ void CondaSource::locate(Packages& packages) {
 
 void CondaSource::download(const Package& package, const fs::path& folder,
                            const Heartbeat& heartbeat) {
-  download_file(package.url, folder / package.file_name, environment_, heartbeat,
-                connection_to(package));
+  // The URL in an environment's record has no login.
+  download_file(solver() == nullptr ? package.url : solver_->settings().with_login(package.url),
+                folder / package.file_name, environment_, heartbeat, connection_to(package));
 }
 
 CondaAnswer CondaSource::answer_to(const Need& need, Freshness freshness) {
@@ -242,23 +243,26 @@ Packages CondaSource::solve(const Strings& specifications) {
       throw Error(format("`{}` is not a package's name and version", specification));
     }
   }
-  if (!solver_) {
-    const std::optional<fs::path> tool = find_conda_tool(environment_);
-    if (!tool) {
-      throw Error(
-          format("conda-forge's {} should have it, but none of micromamba, mamba and conda is "
-                 "on PATH; micromamba is one file that installs without root, as described at "
-                 "https://mamba.readthedocs.io",
-                 join_first(specifications, 3)));
-    }
-    solver_ = std::make_unique<CondaSolver>(*tool, environment_, state_);
+  if (solver() == nullptr) {
+    throw Error(
+        format("conda-forge's {} should have it, but none of micromamba, mamba and conda is "
+               "on PATH; micromamba is one file that installs without root, as described at "
+               "https://mamba.readthedocs.io",
+               join_first(specifications, 3)));
   }
   return solver_->solve(specifications);
 }
 
-/// A package that has a URL has come from the solver.
+/// Null if the machine has no such tool.
+const CondaSolver* CondaSource::solver() {
+  if (const auto tool = solver_ ? std::nullopt : find_conda_tool(environment_)) {
+    solver_ = std::make_unique<CondaSolver>(*tool, environment_, state_);
+  }
+  return solver_.get();
+}
+
 Connection CondaSource::connection_to(const Package& package) const {
-  return solver_->settings().connection_to(package.url);
+  return solver_ ? solver_->settings().connection_to(package.url) : Connection();
 }
 
 Strings CondaSource::file_list(const Package& package) const {

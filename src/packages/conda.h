@@ -21,6 +21,9 @@ class CondaSource : public PackageSource {
   void download(const Package& package, const fs::path& folder,
                 const Heartbeat& heartbeat) override;
 
+  /// All that a new environment with these would hold. Throws Unsolvable, or another Error.
+  Packages solve(const Strings& specifications);
+
  private:
   struct Release {
     Packages closure;  ///< the package itself comes first
@@ -31,7 +34,8 @@ class CondaSource : public PackageSource {
   CondaAnswer ask(const Need& need);
   const Release& newest_release(const Provider& provider, const std::string& versions);
   fs::path answer_file(const Need& need) const;
-  Packages solve(const Strings& specifications);
+
+  const CondaSolver* solver();
   Connection connection_to(const Package& package) const;
   Strings file_list(const Package& package) const;
 

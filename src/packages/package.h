@@ -15,12 +15,13 @@
 
 namespace underpin {
 
-/// `source` is a release that underpin builds itself.
-enum class Origin { apt, conda_forge, dnf, source };
+/// `pypi` is any index of wheels, and `source` is a release that underpin builds itself.
+enum class Origin { apt, conda_forge, dnf, pypi, source };
 
 inline constexpr auto origin_names = make_names<Origin>({{Origin::apt, "apt"},
                                                          {Origin::conda_forge, "conda-forge"},
                                                          {Origin::dnf, "dnf"},
+                                                         {Origin::pypi, "pypi"},
                                                          {Origin::source, "source"}});
 
 /// One archive, described well enough to get the same bytes again.
@@ -30,7 +31,7 @@ struct Package {
   std::string version;
   std::string file_name;
   std::string sha256;
-  std::uint64_t size = 0;
+  std::uint64_t size = 0;  ///< 0 if the index does not tell
   /// Never stored: it depends on the machine's mirror and may hold a token.
   std::string url = {};
 };

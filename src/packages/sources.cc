@@ -31,7 +31,7 @@ PackageSource& PackageSources::of(Origin origin) {
   } else if (origin == Origin::conda_forge) {
     source = std::make_unique<CondaSource>(environment_, progress_);
   } else {
-    throw std::logic_error("a release that is built has no package manager");
+    throw std::logic_error("wheels and built releases have no such source");
   }
   return *source;
 }

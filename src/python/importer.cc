@@ -95,6 +95,9 @@ Importer::Failure Importer::import_one(const std::string& name, const Paths& fol
   // A module is registered before it runs, which is what ends a circle of imports.
   const auto [entry, is_new] = modules_.try_emplace(name);
   Module& module = entry->second;
+  if (!is_optional_) {
+    result_.asked_for.insert(name);
+  }
   if (!is_new || is_built_in(name)) {
     return module.failure;
   }
@@ -252,6 +255,9 @@ Importer::Failure Importer::run_statement(const ImportStatement& statement,
   const Paths& folders = module->second.place->folders;
   for (const std::string& item : statement.names) {
     const std::string full = format("{}.{}", name, item);
+    if (!is_optional_) {
+      result_.asked_for.insert(full);
+    }
     const bool is_module = python_.editable.contains(full) || finder_.find(item, folders) ||
                            finder_.find_misfit(item, folders) || find_shadowed(full);
     if (Failure failure = is_module ? import_one(full, folders) : nullptr) {

@@ -64,6 +64,8 @@ struct ImportResult {
   std::vector<std::shared_ptr<const ImportFailure>> tolerated;
   /// Libraries that lack a symbol, in packages whose code opens libraries by itself.
   std::vector<Opened> unbound;
+  /// The modules that it surely asks for, and the names after `from` that may be modules.
+  std::set<std::string> asked_for;
 };
 
 /// Follows imports through source files to extension modules, and loads those into one process in

@@ -125,6 +125,7 @@ PythonInstallation PythonInstallation::find(const std::string& name, const Envir
     add_system_site_folders(python, root);
     add_site_folders_of_repairs(python, root);
   }
+  add_site_folders_of_layers(python, root);
   return python;
 }
 

@@ -20,6 +20,12 @@ struct InstalledPackage {
   std::string title() const;
 };
 
+/// The installed modules that the last traceback in `text` runs through, outermost first.
+Strings modules_in_traceback(std::string_view text, const Paths& sites);
+
+/// "a.b" for a/b.py, a/b/__init__.py and a/b.abi3.so.
+std::string module_of_path(const fs::path& relative_to_site);
+
 /// The packages whose files the last traceback in `text` runs through, innermost first.
 std::vector<InstalledPackage> packages_in_traceback(std::string_view text, const Paths& sites);
 

@@ -102,6 +102,28 @@ void add_system_site_folders(PythonInstallation& python, const Root& root) {
   add_site_folders_under(python, prefix, root);
 }
 
+fs::path site_below_layer(const fs::path& site, const Root& root) {
+  return is_site_of_layer(site)
+             ? read_site_file(site.parent_path().parent_path() / layer_base_file, root)
+             : "";
+}
+
+void add_site_folders_of_layers(PythonInstallation& python, const Root& root) {
+  for (const fs::path& entry : Paths(python.search_path)) {
+    const fs::path site = entry.parent_path().parent_path() / layer_site_folder;
+    const fs::path below =
+        entry.native().ends_with(python_hook_folder) ? site_below_layer(site, root) : "";
+    const auto is_below = [&](const fs::path& folder) {
+      return !below.empty() && root.real_path(folder) == root.real_path(below);
+    };
+    Paths& path = python.search_path;
+    if (const auto place = std::ranges::find_if(path, is_below); place != path.end()) {
+      path.insert(place, site);
+      python.site_folders.insert(std::ranges::find_if(python.site_folders, is_below), site);
+    }
+  }
+}
+
 void add_site_folders_of_repairs(PythonInstallation& python, const Root& root) {
   const fs::path library = python.standard_library.relative_path();
   for (const fs::path& entry : Paths(python.search_path)) {

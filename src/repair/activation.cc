@@ -63,14 +63,14 @@ bool is_available(const Layer& layer, const Environment& environment) {
   }
   const Store store(environment);
   return layer.effects.extends_prefix ? store.without_tree(layer.packages).empty()
-                                      : store.has(layer.packages);
+                                      : store.has(layer.packages, layer.effects.site);
 }
 
 fs::path prefix_of(const Layer& layer, const fs::path& project_root,
                    const Environment& environment) {
   const Store store(environment);
   return layer.effects.extends_prefix ? store.prefix_of_project(project_root)
-                                      : store.prefix_of(layer.packages);
+                                      : store.prefix_of(layer.packages, layer.effects.site);
 }
 
 void ready_prefix(const Layers& layers, const fs::path& project_root,

@@ -6,11 +6,13 @@
 #include "loader/loader.h"
 #include "machine/library_identity.h"
 #include "packages/ranking.h"
+#include "python/site.h"
 #include "repair/activation.h"
 #include "repair/store.h"
 #include "supply/fitness.h"
 #include "supply/header_origin.h"
 #include "supply/prefix.h"
+#include "supply/python_layer.h"
 #include "system/process.h"
 
 namespace underpin {
@@ -107,6 +109,25 @@ Layer LayerBuilder::from_offer(const Offer& offer, const Need& need) && {
     expose_for_running(libraries);
   }
   return finish(need, folder);
+}
+
+Layer LayerBuilder::from_python_packages(const Layer& draft) && {
+  layer_.packages = draft.packages;
+  layer_.effects = draft.effects;
+  prefix_ = prefix_of(layer_, base_.project_root, base_.user_environment);
+  expose("PYTHONPATH", prefix_ / python_hook_folder, {}, Exposure::Mode::prepend);
+  std::map<fs::path, Strings> absent;
+  for (const auto& [path, replaces] : libraries_to_expose(prefix_, draft.effects.site)) {
+    if (replaces) {  // the RPATH that leads to the environment's copy outranks any search path
+      expose("LD_PRELOAD", path);
+    } else {
+      absent[path.parent_path()].push_back(path.filename());
+    }
+  }
+  for (const auto& [folder, names] : absent) {
+    expose("LD_LIBRARY_PATH", folder, names, Exposure::Mode::prepend);
+  }
+  return with_id();
 }
 
 Layer LayerBuilder::from_adjustment(const Adjust& adjust, const Packages& packages) && {

@@ -30,6 +30,9 @@ class LayerBuilder {
   /// For packages with a prefix of their own, which the store must have.
   Layer from_offer(const Offer& offer, const Need& need) &&;
 
+  /// For the packages of `draft`, which the store must have as a layer over its site.
+  Layer from_python_packages(const Layer& draft) &&;
+
   /// The store must have `packages`.
   Layer from_adjustment(const Adjust& adjust, const Packages& packages) &&;
 

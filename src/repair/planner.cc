@@ -4,6 +4,7 @@
 
 #include "base/pattern.h"
 #include "machine/package_manager.h"
+#include "repair/python_plans.h"
 #include "repair/source_build.h"
 #include "repair/store.h"
 #include "supply/prefix_contents.h"
@@ -100,6 +101,12 @@ std::vector<PlanMaker> Planner::ways_to_repair(const Findings& findings, const L
       ways.emplace_back([&] { return plan_copy(remedy, finding); });
     } else if (std::holds_alternative<Adjust>(remedy.action)) {
       ways.emplace_back([&] { return plan_adjustment(remedy, finding); });
+    } else if (const auto* packages = std::get_if<LayerPackages>(&remedy.action)) {
+      for (const PackageRequest& request : packages->requests) {
+        ways.emplace_back([&] {
+          return plan_python_packages(finding, remedy, request, base(layers), sources_, progress_);
+        });
+      }
     } else if (const auto* unpack = std::get_if<UnpackPackage>(&remedy.action)) {
       Requests requests = package_requests(findings);
       requests.insert(requests.begin(), {&finding, *unpack});
@@ -161,6 +168,10 @@ void Planner::fetch_again(const Layer& layer) {
       throw Error(format("it builds {} from source, which needs --allow-build", recipe.title()));
     }
     build_release(recipe, user_environment_, progress_);
+  } else if (!layer.effects.site.empty()) {
+    fetch_python_layer(layer, user_environment_, sources_, progress_);
+  } else if (first.origin == Origin::pypi) {
+    throw Error("it has wheels, and does not say for which Python");
   } else if (layer.effects.extends_prefix) {
     Store(user_environment_).add_trees(layer.packages, sources_.of(first.origin), progress_);
   } else {

@@ -69,7 +69,13 @@ Effects read_effects(const TomlTable& layer) {
                   .build_folder = layer.text_or("build_folder", ""),
                   .stale = layer.texts("stale"),
                   .extends_prefix = layer.flag("prefix"),
-                  .overlays_usr = layer.flag("overlay")};
+                  .overlays_usr = layer.flag("overlay"),
+                  .python = layer.text_or("python", ""),
+                  .site = layer.text_or("site", "")};
+  if (!(effects.python.is_absolute() && effects.site.is_absolute()) &&
+      (layer.has("python") || layer.has("site"))) {
+    throw layer.error("site", "`python` and `site` go together, and both must be absolute");
+  }
   std::ranges::transform(layer.tables("expose"), std::back_inserter(effects.exposures),
                          read_exposure);
   return effects;
@@ -77,7 +83,8 @@ Effects read_effects(const TomlTable& layer) {
 
 Layer read_layer(const TomlTable& table) {
   table.allow_only({"id", "code", "subject", "summary", "package", "expose", "limits", "flags",
-                    "compilers", "jobs", "forget", "build_folder", "stale", "prefix", "overlay"});
+                    "compilers", "jobs", "forget", "build_folder", "stale", "prefix", "overlay",
+                    "python", "site"});
   Layer layer{
       table.text("id"),   table.text("code"), table.text("subject"), table.text("summary"), {},
       read_effects(table)};
@@ -140,7 +147,9 @@ std::string serialise_effects(const Effects& effects) {
                      optional_entry("build_folder", effects.build_folder.native()) +
                      list_entry("stale", effects.stale) +
                      (effects.extends_prefix ? "prefix = true\n" : "") +
-                     (effects.overlays_usr ? "overlay = true\n" : "");
+                     (effects.overlays_usr ? "overlay = true\n" : "") +
+                     optional_entry("python", effects.python.native()) +
+                     optional_entry("site", effects.site.native());
   for (const Exposure& exposure : effects.exposures) {
     text += serialise_exposure(exposure);
   }

@@ -9,6 +9,9 @@ namespace underpin {
 namespace {
 
 void require_paths(const Layer& layer, const Project& project) {
+  if (!layer.effects.site.empty() && !is_folder(layer.effects.site)) {
+    throw Error(format("it lies over {}, which this machine does not have", layer.effects.site));
+  }
   for (const Exposure& exposure : layer.effects.exposures) {
     const bool is_outside_store =
         exposure.base == Exposure::Base::machine || exposure.base == Exposure::Base::project;

@@ -3,6 +3,7 @@
 #include "elf/search_path_edit.h"
 #include "packages/download_meter.h"
 #include "supply/prefix.h"
+#include "supply/python_layer.h"
 #include "system/hash.h"
 #include "system/signals.h"
 
@@ -78,10 +79,10 @@ FileLock Store::lock(const Progress& progress) const {
   return held;
 }
 
-fs::path Store::prefix_of(const Packages& packages) const {
+fs::path Store::prefix_of(const Packages& packages, const fs::path& site) const {
   Strings hashes = hashes_of(packages);
   std::ranges::sort(hashes);
-  return root_ / "packages" / short_hash(join(hashes, "\n"));
+  return root_ / "packages" / short_hash(join(hashes, "\n") + site.native());
 }
 
 void Store::add(const Packages& packages, PackageSource& source, const Progress& progress) const {
@@ -101,6 +102,26 @@ void Store::add(const Packages& packages, PackageSource& source, const Progress&
                   [&](const Package& /*package*/, const fs::path& archive) {
                     unpack_conda_packages({archive}, draft, prefix);
                   });
+  });
+}
+
+void Store::add_over(const fs::path& site, const Packages& packages, PackageSource& source,
+                     const Progress& progress) const {
+  add_over(site, packages, progress, [&](const fs::path& draft) {
+    const TemporaryFolder downloads(root_ / "work");
+    download_each(packages, source, downloads.path(), progress,
+                  [&](const Package& /*package*/, const fs::path& archive) {
+                    unpack_conda_packages({archive}, draft, prefix_of(packages, site));
+                  });
+  });
+}
+
+void Store::add_over(const fs::path& site, const Packages& packages, const Progress& progress,
+                     const std::function<void(const fs::path& draft)>& unpack) const {
+  const FileLock held = lock(progress);
+  make_entry(prefix_of(packages, site), root_ / "work", [&](const fs::path& draft) {
+    unpack(draft);
+    complete_python_layer(draft, site);
   });
 }
 

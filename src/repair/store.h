@@ -29,11 +29,22 @@ class Store {
   /// Held while a package manager's state or the work folder is in use. Throws Interrupted.
   FileLock lock(const Progress& progress) const;
 
-  fs::path prefix_of(const Packages& packages) const;
-  bool has(const Packages& packages) const { return is_folder(prefix_of(packages)); }
+  /// `site` is empty unless they lie over a Python's folder of packages.
+  fs::path prefix_of(const Packages& packages, const fs::path& site = {}) const;
+  bool has(const Packages& packages, const fs::path& site = {}) const {
+    return is_folder(prefix_of(packages, site));
+  }
 
   /// Downloads, verifies and unpacks `packages`, unless the store has them.
   void add(const Packages& packages, PackageSource& source, const Progress& progress) const;
+
+  /// The same for conda's packages, as a layer over `site`.
+  void add_over(const fs::path& site, const Packages& packages, PackageSource& source,
+                const Progress& progress) const;
+
+  /// The same for packages that `unpack` puts into a draft of the layer.
+  void add_over(const fs::path& site, const Packages& packages, const Progress& progress,
+                const std::function<void(const fs::path& draft)>& unpack) const;
 
   PackageTree tree_of(const Package& package) const;
 

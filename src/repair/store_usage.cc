@@ -148,8 +148,9 @@ class UsageSurvey {
   void name_packages_of(const Layer& layer) {
     for (const Package& package : layer.packages) {
       if (StoreEntry* entry =
-              entry_with(layer.effects.extends_prefix ? store_.tree_of(package).folder
-                                                      : store_.prefix_of(layer.packages))) {
+              entry_with(layer.effects.extends_prefix
+                             ? store_.tree_of(package).folder
+                             : store_.prefix_of(layer.packages, layer.effects.site))) {
         append_once(entry->packages, format("{} {}", package.name, package.version));
       }
     }

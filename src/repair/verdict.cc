@@ -12,8 +12,11 @@ namespace {
 using Attempt = RepairTarget::Attempt;
 using Outcome = RepairTarget::Verdict::Kind;
 
-/// The file that the first remedy would unpack a package for; empty if there is none.
+/// The file or the Python package that the first remedy would fetch; empty if there is none.
 std::string file_wanted_by(const Finding& finding) {
+  if (const auto* packages = finding.first_action<LayerPackages>()) {
+    return packages->name;
+  }
   const auto* unpack = finding.first_action<UnpackPackage>();
   return unpack == nullptr ? "" : unpack->need.name;
 }

@@ -111,7 +111,7 @@ std::optional<FixOutcome> ConsoleFixDialogue::refuse(const Plan& plan) {
   console_.line({{"repair", Style::success},
                  ": ",
                  plan.summary,
-                 plan.downloads.empty()
+                 total_size(plan.downloads) == 0
                      ? ""
                      : format(" ({} to download)", human_size(total_size(plan.downloads)))});
   if (consent_ == Consent::given) {

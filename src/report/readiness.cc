@@ -172,4 +172,27 @@ Json machine_plan_json(const MachinePlan& plan) {
   return Json::object(members);
 }
 
+void print_environment(const Console& console, const PythonEnvironment& environment) {
+  print_row(console, "packages",
+            format("{} for {} ({})", environment.packages, environment.python, environment.kind));
+  Strings frameworks;
+  for (const auto& [name, version, variant] : environment.frameworks) {
+    frameworks.push_back(
+        format("{} {}{}", name, version, variant.empty() ? "" : " (" + variant + ')'));
+  }
+  print_row(console, "frameworks", join(frameworks, ", "));
+}
+
+Json environment_json(const PythonEnvironment& environment) {
+  const auto framework_json = [](const PythonEnvironment::Framework& one) {
+    return Json::object(
+        {{"name", one.name}, {"version", one.version}, {"variant", text_or_null(one.variant)}});
+  };
+  return Json::object({{"python", environment.python.native()},
+                       {"version", environment.version},
+                       {"kind", environment.kind},
+                       {"packages", environment.packages},
+                       {"frameworks", Json::array(environment.frameworks, framework_json)}});
+}
+
 }  // namespace underpin

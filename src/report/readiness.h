@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "doctor/plan.h"
+#include "doctor/python_environment.h"
 #include "doctor/repair.h"
 #include "report/console.h"
 
@@ -19,5 +20,9 @@ void print_doctor_repairs(const Console& console, const RepairResult& result, bo
 
 void print_machine_plan(const Console& console, const MachinePlan& plan);
 Json machine_plan_json(const MachinePlan& plan);
+
+/// Rows for the first screen of `doctor`.
+void print_environment(const Console& console, const PythonEnvironment& environment);
+Json environment_json(const PythonEnvironment& environment);
 
 }  // namespace underpin

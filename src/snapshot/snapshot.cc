@@ -149,7 +149,7 @@ Snapshot take_snapshot(const SnapshotQuestion& question,
     snapshot.load_findings = answer.findings;
   }
 
-  const Checkup checkup = check_up(project, prober);
+  const Checkup checkup = check_up({project}, prober);
   snapshot.machine = checkup.machine;
   snapshot.machine_findings = checkup.findings;
   for (const auto& [name, value] : environment.variables()) {

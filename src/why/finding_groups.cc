@@ -24,6 +24,20 @@ void FindingGroups::record(const std::string& target, const Finding& finding) {
          [&] { return finding; });
 }
 
+void FindingGroups::record_apart(const std::string& target, const Finding& finding) {
+  const std::string key = finding.summary + std::string(severity_names.of(finding.severity));
+  if (by_key_.try_emplace(key, entries_.size()).second) {
+    entries_.push_back({finding, target});
+  }
+  record(target, finding);
+}
+
+void FindingGroups::edit(const std::function<void(Finding&)>& change) {
+  for (Entry& entry : entries_) {
+    change(entry.finding);
+  }
+}
+
 Findings FindingGroups::findings() const {
   constexpr std::size_t most_targets_named = 3;
   Findings all;

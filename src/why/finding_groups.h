@@ -19,6 +19,11 @@ class FindingGroups {
 
   void record(const std::string& target, const Finding& finding);
 
+  /// It is merged only with one that has the same summary.
+  void record_apart(const std::string& target, const Finding& finding);
+
+  void edit(const std::function<void(Finding&)>& change);
+
   /// Errors first, and otherwise in the order met.
   Findings findings() const;
 

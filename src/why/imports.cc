@@ -1,5 +1,6 @@
 #include "python/importer.h"
 #include "why/collections.h"
+#include "why/import_causes.h"
 #include "why/python_findings.h"
 
 namespace underpin {
@@ -41,17 +42,59 @@ std::string why_tolerated(const ImportFailure& failure) {
                           : "the code catches this, or may not reach it";
 }
 
-TargetVerdict examine_import(Examiner& examiner, Importer& importer, const std::string& module) {
+/// The failure as the loader or Python would tell it.
+Findings symptoms_of(Examiner& examiner, const ImportFailure& failure, const std::string& module) {
+  FindingGroups groups;
+  Examiner apart({.python = examiner.hosts().chosen_python().installation.program},
+                 examiner.loader().environment(), examiner.root(), groups);
+  record_import_failure(apart, failure, module, "");
+  return groups.findings();
+}
+
+/// Where a package is at fault, that is the error, and the failure of the loader is its evidence.
+Findings findings_in_packages(Examiner& examiner, ImportCauses& causes, const ImportResult& result,
+                              const Process& process, const Strings& modules) {
+  Findings findings = causes.of(result, process);
+  if (!result.failure) {
+    return findings;
+  }
+  if (auto hidden =
+          has_error(findings) ? std::nullopt : causes.hidden_library(*result.failure, modules)) {
+    findings.insert(findings.begin(), std::move(*hidden));
+  }
+  if (has_error(findings)) {
+    for (const Finding& symptom : symptoms_of(examiner, *result.failure, modules.back())) {
+      findings.front().observe("so " + symptom.summary);
+      break;
+    }
+  }
+  return findings;
+}
+
+/// The last of `modules`, after the others.
+TargetVerdict examine_import(Examiner& examiner, Importer& importer,
+                             std::optional<ImportCauses>& causes, const Strings& modules) {
+  const std::string& module = modules.back();
   const ImportResult result = importer.import(module);
+  const Findings in_packages =
+      causes ? findings_in_packages(examiner, *causes, result, importer.process(), modules)
+             : Findings();
+  const bool is_explained = has_error(in_packages);
+  for (const Finding& finding : in_packages) {
+    examiner.groups().record_apart(module, finding);
+  }
   LoadAttempt attempt{{.path = result.file.empty() ? module : result.file.native(),
                        .kind = TargetVerdict::Kind::module,
-                       .loads = !result.failure,
+                       .loads = !result.failure && !is_explained,
                        .module = module,
                        .host = importer.process().objects[0].path,
                        .opened_first = result.companions},
                       importer.process(),
                       std::nullopt,
                       result.extensions};
+  if (is_explained) {
+    return examiner.conclude(std::move(attempt), {});
+  }
   if (result.failure) {
     record_import_failure(examiner, *result.failure, module, "");
     if (const auto* opened = std::get_if<Opened>(&result.failure->why)) {
@@ -88,8 +131,15 @@ std::vector<TargetVerdict> examine_imports(Examiner& examiner, const Strings& mo
   Importer importer(examiner.loader(), python.installation, python.process);
   std::vector<TargetVerdict> verdicts;
   verdicts.reserve(modules.size());
-  for (const std::string& module : modules) {
-    verdicts.push_back(examine_import(examiner, importer, module));
+  std::optional<ImportCauses> causes;
+  if (examiner.root().is_this_machine()) {
+    causes.emplace(python.installation, examiner.loader().environment());
+  }
+  for (auto module = modules.begin(); module != modules.end(); ++module) {
+    verdicts.push_back(examine_import(examiner, importer, causes, {modules.begin(), module + 1}));
+  }
+  if (causes) {
+    examiner.groups().edit([&](Finding& finding) { causes->offer_package(finding); });
   }
   return verdicts;
 }

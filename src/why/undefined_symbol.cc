@@ -37,16 +37,6 @@ std::string with_version(const std::string& symbol, const std::string& version) 
   return readable(symbol) + (version.empty() ? "" : '@' + version);
 }
 
-const Framework* framework_of(const std::string& symbol) {
-  const std::string name = qualified_name(demangle(symbol));
-  for (const Framework& framework : known_frameworks()) {
-    if (contains(name, ':') && contains(framework.namespaces, name.substr(0, name.find(':')))) {
-      return &framework;
-    }
-  }
-  return nullptr;
-}
-
 void blame_string_abi(Finding& finding, const std::string& user, const std::string& provider,
                       const UndefinedSymbol& wanted, const NearMatch& match) {
   const auto marks = [](const std::string& symbol) {
@@ -94,7 +84,7 @@ void apply_near_match(Finding& finding, const LoadContext& context, ObjectId use
   } else if (match.difference == NearMatch::Difference::linkage) {
     finding.remedies.push_back(
         {"one side is C and the other C++: declare it extern \"C\" for both, and rebuild"});
-  } else if (const Framework* framework = framework_of(wanted.name)) {
+  } else if (const Framework* framework = framework_of_symbol(wanted.name)) {
     blame_framework(finding, name, *framework);
   } else {
     finding.remedies.push_back(
@@ -134,7 +124,7 @@ bool explain_by_other_copy(Finding& finding, const LoadContext& context, ObjectI
       finding.observe(format("the {} in use is {}", link.name, context.provenance(*link.object)));
       // A framework's library works only with the rest of its own release.
       const Rule rule = context.process.objects[*link.object].rule;
-      if (const Framework* framework = framework_of(symbol.name);
+      if (const Framework* framework = framework_of_symbol(symbol.name);
           framework != nullptr && rule != Rule::library_path && rule != Rule::preload) {
         finding.observe(
             format("{}, of another {}, has the symbol", context.shown(copy), framework->name));
@@ -217,7 +207,7 @@ void advise_without_lead(Finding& finding, const LoadContext& context, ObjectId 
     finding.observe("it is expected in " + context.provenance(*provider));
     finding.remedies.push_back(
         {format("use the {} that {} was built against", symbol.library, name)});
-  } else if (const Framework* framework = framework_of(symbol.name)) {
+  } else if (const Framework* framework = framework_of_symbol(symbol.name)) {
     finding.remedies.push_back(
         {format("the symbol is in a namespace of {0}: rebuild {1} against the installed {0}, and "
                 "link it to {0}'s libraries",

@@ -1,7 +1,7 @@
 // A wheel is unpacked into a temporary folder that appears at the wheel's own path. Symlinks to the
 // installed packages lie beside its files, so that a RUNPATH into another wheel leads somewhere.
 
-#include "python/wheel.h"
+#include "python/metadata.h"
 #include "system/archive.h"
 #include "system/signals.h"
 #include "why/collections.h"

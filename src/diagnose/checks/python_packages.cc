@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "diagnose/checks/load_failure.h"
+#include "environments/package_remedies.h"
 #include "machine/prober.h"
 #include "machine/python.h"
 #include "python/installed.h"
@@ -42,23 +43,6 @@ bool has_misfit_library(Finding& finding, const InstalledPackage& package, const
   return verdict != answer.findings.end();
 }
 
-/// Nothing if the site is the interpreter's own.
-std::optional<Remedy> hiding(const fs::path& site, const Environment& environment) {
-  for (const fs::path& entry : environment.path_list("PYTHONPATH")) {
-    if (real_path(entry) == site && entry.is_absolute()) {
-      return Remedy{
-          format("take {} off PYTHONPATH", entry), "", false,
-          Adjust{{{{"PYTHONPATH", Exposure::Mode::remove, Exposure::Base::machine, entry}}}}};
-    }
-  }
-  const auto home = environment.home();
-  if (!home || !is_within(site, real_path(*home / ".local/lib"))) {
-    return std::nullopt;
-  }
-  return Remedy{"keep Python out of ~/.local", "export PYTHONNOUSERSITE=1", false,
-                Adjust{{{Exposure::setting("PYTHONNOUSERSITE", "1")}}}};
-}
-
 }  // namespace
 
 void check_framework_version(Finding& finding, const Clue& clue, const Failure& failure) {
@@ -90,7 +74,7 @@ void offer_hidden_package(Finding& finding, const Clue& clue, const Failure& fai
     const bool is_other_release =
         own && !package.version().empty() && package.version() != own->version();
     if (const auto remedy =
-            is_other_release ? hiding(package.site, failure.environment) : std::nullopt) {
+            is_other_release ? hiding_site(package.site, failure.environment) : std::nullopt) {
       finding.observe(format("{} in {} hides {} in {}", package.title(), package.site, own->title(),
                              own->site));
       finding.remedies.insert(finding.remedies.begin(), *remedy);

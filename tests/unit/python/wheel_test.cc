@@ -1,7 +1,6 @@
-#include "python/wheel.h"
-
 #include <gtest/gtest.h>
 
+#include "python/metadata.h"
 #include "python/wheel_tags.h"
 
 namespace underpin {

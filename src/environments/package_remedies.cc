@@ -1,0 +1,220 @@
+#include "environments/package_remedies.h"
+
+#include "base/version_range.h"
+#include "environments/builds.h"
+#include "environments/installers.h"
+#include "knowledge/upstream.h"
+#include "python/site.h"
+#include "python/versions.h"
+
+namespace underpin {
+namespace {
+
+using Source = PackageRequest::Source;
+
+LayerPackages over_site_of(const Inventory& inventory, const PackageRecord* package,
+                           std::string name) {
+  const fs::path site =
+      package == nullptr || package->archive ? inventory.own_site() : package->base;
+  return {inventory.python().program, is_site_of_layer(site) ? site_below_layer(site) : site,
+          std::move(name)};
+}
+
+/// A layer can hold what Python finds in a folder of packages, and libraries.
+bool fits_in_layer(const PackageRecord& package) {
+  return !package.is_direct && !package.is_built_here && package.name != "python";
+}
+
+std::string pinned(const Inventory& inventory, const PackageRecord& package, bool is_for_conda) {
+  const PackageRecord* const record = is_for_conda ? inventory.conda_record_of(package) : nullptr;
+  return format("{}=={}", (record == nullptr ? package : *record).name, package.version);
+}
+
+/// Of the wheels that have a library, those for the program's CUDA. With several and no sign of
+/// that, none.
+Strings wheels_for_cuda(Strings wheels, const std::string& major) {
+  if (wheels.size() > 1 || !major.empty()) {
+    std::erase_if(wheels, [&](const std::string& wheel) {
+      const bool is_marked = contains_text(wheel, "-cu1");  // NVIDIA stopped that with CUDA 13
+      return major.empty() ||
+             (is_marked ? !contains_text(wheel, "-cu" + major) : version_less(major, "13"));
+    });
+  }
+  return wheels;
+}
+
+/// With what each installed package requires of it.
+std::optional<Requirement> as_required(const Inventory& inventory, const std::string& name) {
+  std::optional<Requirement> all;
+  for (const PackageRecord& package : inventory.packages()) {
+    for (const Requirement& one : inventory.requirements_of(package)) {
+      if (normal_project_name(one.name) == normal_project_name(name)) {
+        all = all.value_or(Requirement{one.name});
+        all->specifiers +=
+            (all->specifiers.empty() || one.specifiers.empty() ? "" : ",") + one.specifiers;
+      }
+    }
+  }
+  return all;
+}
+
+std::optional<Remedy> installing_owner_of(const Inventory& inventory, const Need& need) {
+  const std::vector<Upstream> projects = upstream_of(need);
+  const Upstream upstream = projects.empty() ? Upstream() : projects.front();
+  const bool is_library = need.kind == Need::Kind::library;
+  Strings names = upstream.pip;
+  if (!is_library && names.empty()) {
+    names = {need.name.substr(0, need.name.find('.'))};  // only if a package requires that
+  }
+  std::optional<Requirement> chosen;
+  for (const std::string& name : names) {
+    const std::optional<Requirement> known = Requirement::parse(name);
+    if (!known || (inventory.find(known->name) != nullptr && !is_library)) {
+      return std::nullopt;  // it is here, so the fault is another
+    }
+    if (!chosen && inventory.find(known->name) == nullptr) {
+      chosen = as_required(inventory, known->name);
+    }
+  }
+  const Strings fitting =
+      is_library ? wheels_for_cuda(upstream.pip, need.cuda_major) : upstream.pip;
+  if (!chosen && !fitting.empty() && (!is_library || contains_text(fitting.front(), "-"))) {
+    chosen = Requirement::parse(fitting.front());
+  }
+  if (!chosen) {
+    return std::nullopt;
+  }
+  Remedy remedy = installing(inventory, {*chosen}, need);
+  remedy.summary += format(", which has {}", need.name);
+  if (!is_library && !upstream.conda.empty() && !inventory.conda_packages().empty()) {
+    auto& requests = std::get<LayerPackages>(remedy.action).requests;
+    requests.insert(requests.begin(), {Source::conda, {upstream.conda + chosen->specifiers}});
+    remedy.command = InstallerCommands(inventory, true).install(requests.front().wanted);
+  }
+  return remedy;
+}
+
+}  // namespace
+
+Remedy restoring(const Inventory& inventory, const PackageRecord& package,
+                 const PackageRecord* other) {
+  if (package.is_direct) {
+    return {format("install {} again, from where you had it", package.name)};
+  }
+  Remedy remedy{other == nullptr ? format("install {} again", package.title())
+                                 : format("to keep {}, install it again in place of {}",
+                                          package.title(), other->title()),
+                InstallerCommands(inventory, package).reinstall(package, other)};
+  if (fits_in_layer(package)) {
+    LayerPackages action = over_site_of(inventory, &package, package.name);
+    action.requests = {{package.archive ? Source::conda : Source::index,
+                        {package.name + "==" + package.version},
+                        /*is_exact=*/true}};
+    remedy.action = action;
+  }
+  return remedy;
+}
+
+Strings later_releases(const PackageRecord& package) {
+  const std::string own(public_version(package.version));
+  const auto major = parse_number(major_of(own));
+  return major ? Strings{format(">{},<{}", own, *major + 1), ">" + own} : Strings{">" + own};
+}
+
+std::vector<Remedy> refitting(const Inventory& inventory, const PackageRecord& package,
+                              const PackageRecord& foundation, const Strings& releases) {
+  const InstallerCommands commands(inventory, package);
+  if (package.is_direct) {
+    return {{format("build {} again against {} (with pip: --no-build-isolation --no-cache-dir)",
+                    package.name, foundation.title())}};
+  }
+  if (package.is_built_here) {
+    return {{format("build {} again against {}", package.name, foundation.title()),
+             commands.rebuild(package)}};
+  }
+  std::vector<Remedy> remedies;
+  const PackageRecord* const record = inventory.conda_record_of(package);
+  const bool is_condas =
+      package.installer == PackageRecord::Installer::conda && !inventory.conda_packages().empty();
+  if (record != nullptr && (!is_condas || record->version != package.version)) {
+    remedies.push_back(restoring(inventory, *record, &package));
+  }
+  const std::string conda_name = record == nullptr ? lower_case(package.name) : record->name;
+  // A wheel is built against the framework's wheel, and seldom loads with conda's build.
+  const bool prefers_conda =
+      (is_condas && record != nullptr) ||
+      (foundation.installer == PackageRecord::Installer::conda && !foundation.is_called("numpy"));
+  LayerPackages action = over_site_of(inventory, &package, package.name);
+  for (const bool from_conda : {prefers_conda, !prefers_conda}) {
+    for (const std::string& release :
+         from_conda&& inventory.conda_packages().empty() ? Strings() : releases) {
+      action.requests.push_back({from_conda ? Source::conda : Source::index,
+                                 {(from_conda ? conda_name : package.name) + release},
+                                 !from_conda && release.starts_with("==")});
+    }
+  }
+  remedies.push_back({format("install a {} that is made for {}", package.name, foundation.title()),
+                      commands.install({(is_condas ? conda_name : package.name) + releases.back(),
+                                        pinned(inventory, foundation, is_condas)}),
+                      false, action});
+  return remedies;
+}
+
+Remedy installing(const Inventory& inventory, const std::vector<Requirement>& requirements,
+                  std::optional<Need> need) {
+  Strings wanted;
+  std::ranges::transform(requirements, std::back_inserter(wanted), &Requirement::text);
+  const PackageRecord* const present = inventory.find(requirements.front().name);
+  const PackageRecord* const record =
+      present == nullptr ? nullptr : inventory.conda_record_of(*present);
+  LayerPackages action = over_site_of(inventory, present, requirements.front().name);
+  action.need = std::move(need);
+  action.requests = {{Source::index, wanted}};
+  std::string command = InstallerCommands(inventory, false).install(wanted);
+  if (record != nullptr && present->installer == PackageRecord::Installer::conda) {
+    const Strings in_conda = {record->name + requirements.front().specifiers};
+    action.requests.insert(action.requests.begin(), {Source::conda, in_conda});
+    command = InstallerCommands(inventory, true).install(in_conda);
+  }
+  return {format("install {}", join(wanted, " with ")), command, false, action};
+}
+
+void offer_owner(Finding& finding, const Inventory& inventory) {
+  std::vector<Remedy>& remedies = finding.remedies;
+  const auto from_elsewhere = std::ranges::find_if(remedies, [](const Remedy& remedy) {
+    return std::holds_alternative<UnpackPackage>(remedy.action);
+  });
+  std::optional<Remedy> remedy;
+  if (finding.cause == Cause::missing_library && from_elsewhere != remedies.end()) {
+    Need need = std::get<UnpackPackage>(from_elsewhere->action).need;
+    const bool is_for_python =
+        !need.host.empty() || std::ranges::any_of(need.importers, [](const fs::path& file) {
+          return site_folder_above(file).has_value();
+        });
+    remedy = is_for_python && need.conda_package.empty() ? installing_owner_of(inventory, need)
+                                                         : std::nullopt;
+  } else if (finding.cause == Cause::python_module_missing && !finding.is_repairable()) {
+    remedy = installing_owner_of(inventory, {Need::Kind::python_module, finding.subject});
+  }
+  if (remedy && std::ranges::count(remedies, remedy->summary, &Remedy::summary) == 0) {
+    remedies.insert(from_elsewhere == remedies.end() ? remedies.begin() : from_elsewhere, *remedy);
+  }
+}
+
+std::optional<Remedy> hiding_site(const fs::path& site, const Environment& environment) {
+  for (const fs::path& entry : environment.path_list("PYTHONPATH")) {
+    if (real_path(entry) == site && entry.is_absolute()) {
+      return Remedy{
+          format("take {} off PYTHONPATH", entry), "", false,
+          Adjust{{{{"PYTHONPATH", Exposure::Mode::remove, Exposure::Base::machine, entry}}}}};
+    }
+  }
+  const auto home = environment.home();
+  if (!home || !is_within(site, real_path(*home / ".local/lib"))) {
+    return std::nullopt;
+  }
+  return Remedy{"keep Python out of ~/.local", "export PYTHONNOUSERSITE=1", false,
+                Adjust{{{Exposure::setting("PYTHONNOUSERSITE", "1")}}}};
+}
+
+}  // namespace underpin

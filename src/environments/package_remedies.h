@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/finding.h"
+#include "python/inventory.h"
+
+namespace underpin {
+
+// Each remedy has the lasting command for the tool that installed the package, and an action that
+// leaves the environment as it is.
+
+/// The very release that `package` records. `other` has overwritten its files, unless it is null.
+Remedy restoring(const Inventory& inventory, const PackageRecord& package,
+                 const PackageRecord* other = nullptr);
+
+/// Another build of `package` that goes with `foundation`, which stays. Each of `releases` is a
+/// specifier, and the first that can be met is taken. Where conda lists another release than the
+/// one that is there, that comes first.
+std::vector<Remedy> refitting(const Inventory& inventory, const PackageRecord& package,
+                              const PackageRecord& foundation, const Strings& releases);
+
+/// For refitting(): newer than the one here, and if that can be had, of the same major release.
+Strings later_releases(const PackageRecord& package);
+
+/// Packages that are absent, or here in other releases. If `need` is given, they must meet it.
+Remedy installing(const Inventory& inventory, const std::vector<Requirement>& requirements,
+                  std::optional<Need> need = {});
+
+/// To a finding of a module or a CUDA library that is nowhere in the environment, adds the package
+/// that has it. That is one which another requires, or which knowledge/upstream.toml names; a name
+/// is never guessed.
+void offer_owner(Finding& finding, const Inventory& inventory);
+
+/// Takes ~/.local or an entry of PYTHONPATH out of Python's sight. Nothing for any other folder.
+std::optional<Remedy> hiding_site(const fs::path& site, const Environment& environment);
+
+}  // namespace underpin

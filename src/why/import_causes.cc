@@ -1,0 +1,189 @@
+#include "why/import_causes.h"
+
+#include "environments/package_remedies.h"
+#include "knowledge/python_packages.h"
+#include "python/installed.h"
+#include "python/site.h"
+#include "supply/variable_changes.h"
+
+namespace underpin {
+namespace {
+
+std::string module_in(const fs::path& file) {
+  return module_of_path(file.lexically_relative(site_folder_above(file).value_or("/")));
+}
+
+/// The names of the files that have a part in a failure of the loader.
+Strings names_behind(const Process& process) {
+  const Problem* const problem = process.first_failure();
+  if (problem == nullptr) {
+    return {};
+  }
+  if (const auto* missing = std::get_if<MissingLibrary>(&problem->what)) {
+    return {fs::path(missing->name).filename(),
+            fs::path(process.objects[problem->needed_by].path).filename()};
+  }
+  if (const auto* broken = std::get_if<BrokenFile>(&problem->what)) {
+    return {real_path(broken->candidate.path).filename(), broken->name};
+  }
+  const Object& user = process.objects[problem->needed_by];
+  Strings names = {real_path(user.path).filename()};
+  for (const Link& link : user.links) {
+    if (link.object) {
+      names.push_back(real_path(process.objects[*link.object].path).filename());
+    }
+  }
+  return names;
+}
+
+Strings names_behind(const ImportFailure& failure) {
+  if (const auto* opened = std::get_if<Opened>(&failure.why)) {
+    return names_behind(opened->process);
+  }
+  if (const auto* misfit = std::get_if<ModuleMisfit>(&failure.why)) {
+    return {misfit->file.filename()};
+  }
+  const auto* entry = std::get_if<EntryMissing>(&failure.why);
+  return entry == nullptr ? Strings() : Strings{entry->file.filename()};
+}
+
+/// One import, as far as it bears on installed packages.
+class ImportTrace {
+ public:
+  ImportTrace(const ImportResult& result, const Process& process) : result_(result) {
+    for (const Object& object : process.objects) {
+      loaded_.emplace(real_path(object.path), object.file.get());
+    }
+    if (result.failure) {
+      blamed_ = names_behind(*result.failure);
+    }
+  }
+
+  bool asks_for(const Strings& modules) const {
+    return std::ranges::any_of(
+        modules, [&](const std::string& module) { return result_.asked_for.contains(module); });
+  }
+
+  bool meets(const PackageFault& fault) const {
+    return asks_for(fault.modules) || std::ranges::any_of(fault.files, [&](const fs::path& file) {
+             return loaded_.contains(real_path(file));
+           });
+  }
+
+  bool is_stopped_by(const PackageFault& fault) const {
+    if (asks_for(fault.stopped_modules)) {
+      return true;
+    }
+    return std::ranges::any_of(fault.files, [&](const fs::path& file) {
+      if (fault.kind == PackageFault::Kind::old_numpy) {
+        return asks_for(fault.modules) && loads_for_numpy_1(fault, file);
+      }
+      return (file.extension() != ".py" && contains(blamed_, file.filename())) ||
+             (!has_entry(file) && is_module_file(file) &&
+              result_.asked_for.contains(module_in(file)));
+    });
+  }
+
+ private:
+  static bool is_module_file(const fs::path& file) {
+    return file.extension() == ".py" || ExtensionName::parse(file.filename().native());
+  }
+
+  bool loads_for_numpy_1(const PackageFault& fault, const fs::path& file) const {
+    const auto loaded = loaded_.find(real_path(file));
+    return loaded != loaded_.end() && !import_habits_of(fault.modules.front()).survives_numpy &&
+           is_built_for_numpy_1(*loaded->second);
+  }
+
+  const ImportResult& result_;
+  std::map<fs::path, const ElfFile*> loaded_;
+  Strings blamed_;
+};
+
+bool imports_with(const Environment& environment, const PythonInstallation& python,
+                  const Strings& modules) {
+  Loader loader(environment);
+  Importer importer(loader, python, loader.start(python.program));
+  return std::ranges::none_of(modules, [&](const std::string& module) {
+    return importer.import(module).failure != nullptr;
+  });
+}
+
+}  // namespace
+
+Findings ImportCauses::of(const ImportResult& result, const Process& process) {
+  const ImportTrace trace(result, process);
+  if (!damage_) {
+    damage_ = find_damage(inventory_, [](const PackageRecord&) { return true; });
+  }
+  Findings findings;
+  for (PackageFault& fault : judge_packages(
+           inventory_, environment_, *damage_,
+           [&](const PackageRecord& package) { return trace.asks_for(package.modules); })) {
+    if (trace.is_stopped_by(fault)) {
+      fault.finding.severity = Severity::error;
+    } else if (trace.meets(fault)) {
+      fault.finding.severity = Severity::warning;
+    } else {
+      continue;
+    }
+    findings.push_back(std::move(fault.finding));
+  }
+  sort_by_severity(findings);
+  return findings;
+}
+
+const PackageRecord* ImportCauses::owner_of_library(const std::string& file_name) const {
+  for (const PackageRecords* records : {&inventory_.conda_packages(), &inventory_.packages()}) {
+    for (const PackageRecord& record : *records) {
+      if (std::ranges::any_of(record.files, [&](const ListedFile& file) {
+            return file.path.ends_with('/' + file_name);
+          })) {
+        return &record;
+      }
+    }
+  }
+  return nullptr;
+}
+
+std::optional<Finding> ImportCauses::hidden_library(const ImportFailure& failure,
+                                                    const Strings& modules) const {
+  const auto* opened = std::get_if<Opened>(&failure.why);
+  if (opened == nullptr) {
+    return std::nullopt;
+  }
+  const Strings blamed = names_behind(opened->process);
+  for (const Object& object : opened->process.objects) {
+    const PackageRecord* const owner =
+        object.rule == Rule::library_path && contains(blamed, real_path(object.path).filename())
+            ? owner_of_library(object.name)
+            : nullptr;
+    if (owner == nullptr) {
+      continue;
+    }
+    const fs::path folder = fs::path(object.path).parent_path();
+    Environment without = environment_;
+    without.unset("LD_LIBRARY_PATH");
+    for (const fs::path& entry : environment_.path_list("LD_LIBRARY_PATH")) {
+      if (entry / "" != folder / "") {
+        without.append_path("LD_LIBRARY_PATH", entry);
+      }
+    }
+    if (imports_with(without, inventory_.python(), modules)) {
+      Finding finding{
+          Cause::environment_shadowing, object.name, Severity::error,
+          format("LD_LIBRARY_PATH hides the {} of {} behind another, which does not fit",
+                 object.name, owner->title())};
+      finding.observe(format("the copy that is loaded is {}", real_path(object.path)));
+      finding.remedies = {take_off(
+          format("take {} off LD_LIBRARY_PATH; the packages bring their own libraries", folder),
+          "LD_LIBRARY_PATH", folder, environment_)};
+      return finding;
+    }
+  }
+  return std::nullopt;
+}
+
+void ImportCauses::offer_package(Finding& finding) const { offer_owner(finding, inventory_); }
+
+}  // namespace underpin

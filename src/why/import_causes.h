@@ -1,0 +1,33 @@
+#pragma once
+
+#include "environments/faults.h"
+#include "python/importer.h"
+
+namespace underpin {
+
+/// Traces what an import meets back to the installed packages, which can be repaired. It also
+/// knows the failures that no loader sees, such as an extension for another NumPy.
+class ImportCauses {
+ public:
+  ImportCauses(const PythonInstallation& python, Environment environment)
+      : inventory_(python), environment_(std::move(environment)) {}
+
+  /// The faults of the packages that the import uses. Each that makes it fail is an error, and
+  /// the others are warnings. `process` is the one after the import.
+  Findings of(const ImportResult& result, const Process& process);
+
+  /// An error if `modules` import once LD_LIBRARY_PATH no longer hides the environment's libraries.
+  std::optional<Finding> hidden_library(const ImportFailure& failure, const Strings& modules) const;
+
+  /// To a finding of a missing module or CUDA library, adds the package that has it.
+  void offer_package(Finding& finding) const;
+
+ private:
+  const PackageRecord* owner_of_library(const std::string& file_name) const;
+
+  Inventory inventory_;
+  Environment environment_;
+  std::optional<PackageFaults> damage_;
+};
+
+}  // namespace underpin
