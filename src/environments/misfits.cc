@@ -34,7 +34,7 @@ NumpyHeaders numpy_headers_of(const ElfFile& file) {
 
 bool may_use_numpy(const PackageRecord& package) {
   return !package.is_called("numpy") &&
-         (is_foundation(package) || package.is_built_here ||
+         (is_foundation(package) || package.may_be_built_here ||
           std::ranges::any_of(package.requirements, [](const Requirement& one) {
             return normal_project_name(one.name) == "numpy";
           }));

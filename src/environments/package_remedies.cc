@@ -22,7 +22,7 @@ LayerPackages over_site_of(const Inventory& inventory, const PackageRecord* pack
 
 /// A layer can hold what Python finds in a folder of packages, and libraries.
 bool fits_in_layer(const PackageRecord& package) {
-  return !package.is_direct && !package.is_built_here && package.name != "python";
+  return !package.is_direct && package.name != "python";
 }
 
 std::string pinned(const Inventory& inventory, const PackageRecord& package, bool is_for_conda) {
@@ -128,10 +128,6 @@ std::vector<Remedy> refitting(const Inventory& inventory, const PackageRecord& p
     return {{format("build {} again against {} (with pip: --no-build-isolation --no-cache-dir)",
                     package.name, foundation.title())}};
   }
-  if (package.is_built_here) {
-    return {{format("build {} again against {}", package.name, foundation.title()),
-             commands.rebuild(package)}};
-  }
   std::vector<Remedy> remedies;
   const PackageRecord* const record = inventory.conda_record_of(package);
   const bool is_condas =
@@ -157,6 +153,14 @@ std::vector<Remedy> refitting(const Inventory& inventory, const PackageRecord& p
                       commands.install({(is_condas ? conda_name : package.name) + releases.back(),
                                         pinned(inventory, foundation, is_condas)}),
                       false, action});
+  const bool is_pinned = std::ranges::any_of(package.requirements, [&](const Requirement& one) {
+    return foundation.is_called(one.name) && one.specifiers.starts_with("==");
+  });
+  if (package.may_be_built_here && !is_pinned) {
+    remedies.insert(remedies.begin(),
+                    {format("build {} again against {}", package.name, foundation.title()),
+                     commands.rebuild(package)});
+  }
   return remedies;
 }
 

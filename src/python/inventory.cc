@@ -46,7 +46,7 @@ void Inventory::read_conda_meta() {
     for (PackageRecord& package : packages_) {
       if (record->has_installed(package)) {  // its builder may have left another name there
         package.installer = PackageRecord::Installer::conda;
-        package.is_direct = package.is_built_here = false;
+        package.is_direct = package.may_be_built_here = false;
       }
     }
     conda_packages_.push_back(std::move(*record));

@@ -116,8 +116,8 @@ std::optional<PackageRecord> PackageRecord::of_info_folder(const fs::path& folde
   }
   if (record.installer != Installer::conda) {  // whose builders have left such traces in all
     record.is_direct = is_file(folder / "direct_url.json");
-    record.is_built_here = record.version == public_version(record.version) &&
-                           contains_text(mapped_or_empty(folder / "WHEEL").bytes(), "-linux_");
+    record.may_be_built_here = record.version == public_version(record.version) &&
+                               contains_text(mapped_or_empty(folder / "WHEEL").bytes(), "-linux_");
   }
   return record;
 }

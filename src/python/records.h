@@ -43,7 +43,8 @@ struct PackageRecord {
   std::vector<Requirement> requirements = {};
   /// It came from a folder, a file or a URL, so a package of its name in an index may be another.
   bool is_direct = false;
-  bool is_built_here = false;  ///< from source, by the installer
+  /// Its wheel has the tag of a build from source, as a few published ones have too.
+  bool may_be_built_here = false;
   std::optional<CondaArchive> archive = {};
 
   /// "torch 2.5.1".

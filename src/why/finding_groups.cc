@@ -29,7 +29,6 @@ void FindingGroups::record_apart(const std::string& target, const Finding& findi
   if (by_key_.try_emplace(key, entries_.size()).second) {
     entries_.push_back({finding, target});
   }
-  record(target, finding);
 }
 
 void FindingGroups::edit(const std::function<void(Finding&)>& change) {

@@ -19,7 +19,8 @@ class FindingGroups {
 
   void record(const std::string& target, const Finding& finding);
 
-  /// It is merged only with one that has the same summary.
+  /// For a finding that is about a package and no target. Only one with the same summary is
+  /// dropped.
   void record_apart(const std::string& target, const Finding& finding);
 
   void edit(const std::function<void(Finding&)>& change);

@@ -111,6 +111,30 @@ bool imports_with(const Environment& environment, const PythonInstallation& pyth
 
 }  // namespace
 
+void ImportCauses::open_own_libraries(ImportResult& result, Process& process,
+                                      Loader& loader) const {
+  for (const ImportHabits& habits : import_habits()) {
+    const PackageRecord* const package =
+        result.asked_for.contains(habits.module) ? inventory_.owner_of(habits.module) : nullptr;
+    for (const fs::path& library : package == nullptr ? Paths() : package->binaries()) {
+      if (result.failure || !matches_any(habits.opens, library) ||
+          modules_that_open({library}, inventory_).empty() || !is_file(library)) {
+        continue;
+      }
+      Opened opened{process};
+      opened.library = loader.dlopen(opened.process, library);
+      if (opened.process.loads()) {
+        process = std::move(opened.process);
+      } else if (!open_with_companions(loader, process, library,
+                                       libraries_under(package->base / "nvidia", loader.root()))) {
+        result.unbound.clear();
+        result.failure =
+            std::make_shared<ImportFailure>(ImportFailure{{habits.module}, std::move(opened)});
+      }
+    }
+  }
+}
+
 Findings ImportCauses::of(const ImportResult& result, const Process& process) {
   const ImportTrace trace(result, process);
   if (!damage_) {

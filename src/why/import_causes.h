@@ -12,6 +12,10 @@ class ImportCauses {
   ImportCauses(const PythonInstallation& python, Environment environment)
       : inventory_(python), environment_(std::move(environment)) {}
 
+  /// Opens in `process` the libraries that the code of well-known packages opens by itself. If one
+  /// does not load, the import fails.
+  void open_own_libraries(ImportResult& result, Process& process, Loader& loader) const;
+
   /// The faults of the packages that the import uses. Each that makes it fail is an error, and
   /// the others are warnings. `process` is the one after the import.
   Findings of(const ImportResult& result, const Process& process);

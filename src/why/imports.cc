@@ -75,10 +75,13 @@ Findings findings_in_packages(Examiner& examiner, ImportCauses& causes, const Im
 TargetVerdict examine_import(Examiner& examiner, Importer& importer,
                              std::optional<ImportCauses>& causes, const Strings& modules) {
   const std::string& module = modules.back();
-  const ImportResult result = importer.import(module);
+  ImportResult result = importer.import(module);
+  Process process = importer.process();
+  if (causes) {
+    causes->open_own_libraries(result, process, examiner.loader());
+  }
   const Findings in_packages =
-      causes ? findings_in_packages(examiner, *causes, result, importer.process(), modules)
-             : Findings();
+      causes ? findings_in_packages(examiner, *causes, result, process, modules) : Findings();
   const bool is_explained = has_error(in_packages);
   for (const Finding& finding : in_packages) {
     examiner.groups().record_apart(module, finding);
@@ -89,7 +92,7 @@ TargetVerdict examine_import(Examiner& examiner, Importer& importer,
                        .module = module,
                        .host = importer.process().objects[0].path,
                        .opened_first = result.companions},
-                      importer.process(),
+                      std::move(process),
                       std::nullopt,
                       result.extensions};
   if (is_explained) {
