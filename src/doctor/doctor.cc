@@ -8,6 +8,7 @@ Findings judge_machine(const Machine& machine) {
   add_findings(findings, judge_settings(machine));
   add_findings(findings, judge_runtimes(machine));
   add_findings(findings, judge_driver(machine.gpu, machine.host, machine.settings, false));
+  add_findings(findings, judge_amd(machine.gpu.amd, false));
   add_findings(findings, judge_compilers(machine));
   add_findings(findings, judge_cuda(machine));
   add_findings(findings, judge_mpi(machine.mpi, machine.settings));

@@ -21,6 +21,10 @@ Findings judge_capacity(const Capacity& capacity);
 Findings judge_driver(const GpuStack& gpu, const Host& host, const Settings& settings,
                       bool is_needed);
 
+/// With `is_needed`, a fault that keeps ROCm from an AMD GPU is always an error. Without any such
+/// GPU there is no finding.
+Findings judge_amd(const AmdGpus& amd, bool is_needed);
+
 /// For an answer that is not `done`.
 Finding explain_cuda_answer(const CudaAnswer& answer);
 

@@ -113,6 +113,7 @@ Desktop observe_desktop(const Environment& environment) {
 GpuStack observe_gpu_stack(const Host& host, const Prober& prober) {
   GpuStack stack{host.glibc.empty() ? DriverState() : observe_driver(prober.environment()),
                  observe_installation(host, prober), observe_desktop(prober.environment())};
+  stack.amd = observe_amd_gpus(prober.environment());
   if (stack.driver.library) {
     constexpr int stub_error = 34;
     stack.answer = CudaAnswer::read(prober.run_cuda_probe({"devices"}));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "machine/amd_gpus.h"
 #include "machine/cuda_answer.h"
 #include "machine/driver.h"
 #include "machine/host.h"
@@ -40,6 +41,7 @@ struct GpuStack {
   Desktop desktop;
   /// Nothing if there is no libcuda.so.1 to ask.
   std::optional<CudaAnswer> answer;
+  AmdGpus amd;
 
   std::vector<GpuDevice> devices() const { return answer.value_or(CudaAnswer()).gpus; }
 

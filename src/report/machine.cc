@@ -60,12 +60,32 @@ std::string gpus_text(const GpuStack& gpu) {
     each.push_back(format("{} ({}, {})", device.model, device.capability().name(),
                           human_size(device.attribute("memory_bytes"))));
   }
+  if (each.empty() && gpu.driver.has_card) {
+    each.emplace_back("a card that CUDA cannot use");
+  }
+  for (const AmdGpu& device : gpu.amd.gpus) {
+    each.push_back(device.description());
+  }
+  if (gpu.amd.gpus.empty() && gpu.amd.has_card) {
+    each.emplace_back("an AMD card that ROCm cannot use");
+  }
   Strings kinds;
   for (const std::string& text : each) {
     const auto count = std::ranges::count(each, text);
     append_once(kinds, count == 1 ? text : format("{} x {}", count, text));
   }
-  return or_else(join(kinds, "; "), gpu.driver.has_card ? "a card that CUDA cannot use" : "none");
+  return or_else(join(kinds, "; "), "none");
+}
+
+/// Empty on a machine that has nothing of AMD's.
+std::string rocm_text(const AmdGpus& amd) {
+  if (!amd.has_card && !amd.kfd && amd.rocm.empty()) {
+    return "";
+  }
+  return format("{}; /dev/kfd {}", amd.rocm.empty() ? "not installed" : amd.rocm.native(),
+                !amd.kfd            ? "is absent"
+                : amd.kfd->may_open ? "can be opened"
+                                    : "is closed to you");
 }
 
 std::string cuda_library_text(const CudaLibrary& found) {
@@ -149,6 +169,25 @@ Json cuda_json(const Machine& machine) {
        {"nccl", cuda_library_json(machine.cuda.nccl)}});
 }
 
+Json device_node_json(const std::optional<DeviceNode>& node) {
+  return node ? Json::object({{"path", node->path.native()},
+                              {"may_open", node->may_open},
+                              {"group", text_or_null(node->group)}})
+              : Json();
+}
+
+Json rocm_json(const AmdGpus& amd) {
+  const auto amd_gpu_json = [](const AmdGpu& gpu) {
+    return Json::object({{"architecture", text_or_null(gpu.gfx)},
+                         {"overridden_as", text_or_null(gpu.overridden_as)},
+                         {"render_node", device_node_json(gpu.render_node)}});
+  };
+  return Json::object({{"program", text_or_null(amd.rocm)},
+                       {"has_card", amd.has_card},
+                       {"kfd", device_node_json(amd.kfd)},
+                       {"gpus", Json::array(amd.gpus, amd_gpu_json)}});
+}
+
 Json mpi_json(const MpiStack& mpi) {
   const auto launcher_json = [](const MpiLauncher& launcher) {
     return Json::object({{"path", launcher.path.native()},
@@ -203,6 +242,7 @@ void print_machine(const Console& console, const Machine& machine) {
   print_row(console, "GPUs", gpus_text(machine.gpu));
   print_row(console, "cuDNN", cuda_library_text(machine.cuda.cudnn));
   print_row(console, "NCCL", cuda_library_text(machine.cuda.nccl));
+  print_row(console, "ROCm", rocm_text(machine.gpu.amd));
   print_mpi(console, machine.mpi);
   print_capacity(console, machine.capacity);
 }
@@ -250,6 +290,7 @@ Json machine_json(const Machine& machine) {
                        {"glibc", text_or_null(host.glibc)},
                        {"tools", Json::array(machine.tools, tool_json)},
                        {"cuda", cuda_json(machine)},
+                       {"rocm", rocm_json(machine.gpu.amd)},
                        {"mpi", mpi_json(machine.mpi)},
                        {"resources", capacity_json(machine.capacity)}});
 }

@@ -90,6 +90,9 @@ void add_gpu_facts(Facts& facts, const Machine& machine) {
   for (const GpuDevice& device : machine.gpu.devices()) {
     ++counts[format("{} ({})", device.model, device.capability().name())];
   }
+  for (const AmdGpu& gpu : machine.gpu.amd.gpus) {
+    ++counts[gpu.description()];
+  }
   Strings kinds;
   for (const auto& [kind, count] : counts) {
     kinds.push_back(format("{} x {}", count, kind));

@@ -145,9 +145,35 @@ inline constexpr std::tuple layout<CudaAnswer> = {
     Field{"right_results", &CudaAnswer::right_results}};
 
 template <>
+inline constexpr std::tuple layout<DeviceNode> = {
+    Field{"path", &DeviceNode::path},
+    Field{"may_open", &DeviceNode::may_open},
+    Field{"mode", &DeviceNode::mode},
+    Field{"group_id", &DeviceNode::group_id},
+    Field{"group", &DeviceNode::group},
+    Field{"holds_group", &DeviceNode::holds_group},
+    Field{"is_listed_in_group", &DeviceNode::is_listed_in_group}};
+
+template <>
+inline constexpr std::tuple layout<AmdGpu> = {Field{"gfx", &AmdGpu::gfx},
+                                              Field{"overridden_as", &AmdGpu::overridden_as},
+                                              Field{"render_node", &AmdGpu::render_node}};
+
+template <>
+inline constexpr std::tuple layout<AmdGpus> = {
+    Field{"has_card", &AmdGpus::has_card},
+    Field{"has_accelerator", &AmdGpus::has_accelerator},
+    Field{"has_driver", &AmdGpus::has_driver},
+    Field{"kfd", &AmdGpus::kfd},
+    Field{"gpus", &AmdGpus::gpus},
+    Field{"rocm", &AmdGpus::rocm},
+    Field{"invalid_override", &AmdGpus::invalid_override}};
+
+template <>
 inline constexpr std::tuple layout<GpuStack> = {
     Field{"driver", &GpuStack::driver}, Field{"installation", &GpuStack::installation},
-    Field{"desktop", &GpuStack::desktop}, Field{"answer", &GpuStack::answer}};
+    Field{"desktop", &GpuStack::desktop}, Field{"answer", &GpuStack::answer},
+    Field{"amd", &GpuStack::amd}};
 
 template <>
 inline constexpr std::tuple layout<Toolkit> = {

@@ -5,7 +5,7 @@
 
 planted=$scratch/planted
 driver_folder=$scratch/driver
-unset PYENV_ROOT CC CXX CUDACXX CUDAHOSTCXX
+unset "${!HSA_@}" PYENV_ROOT CC CXX CUDACXX CUDAHOSTCXX
 
 # plant PATH [LINE...]
 plant() {
@@ -67,6 +67,18 @@ plant_module() {
   plant /dev/nvidiactl
   plant /dev/nvidia0
   plant /dev/nvidia-uvm
+}
+
+# plant_amd_gpu NODE GFX_TARGET_VERSION: node 0 is the CPU.
+plant_amd_gpu() {
+  local nodes=/sys/class/kfd/kfd/topology/nodes
+  plant "/sys/bus/pci/devices/0000:0$1:00.0/vendor" 0x1002
+  plant "/sys/bus/pci/devices/0000:0$1:00.0/class" 0x030000
+  plant $nodes/0/properties 'cpu_cores_count 16' 'simd_count 0' 'gfx_target_version 0'
+  plant "$nodes/$1/properties" 'cpu_cores_count 0' 'simd_count 96' "gfx_target_version $2" \
+    "drm_render_minor $((128 + $1))"
+  plant "/dev/dri/renderD$((128 + $1))"
+  [[ -e $planted/dev/kfd ]] || plant /dev/kfd
 }
 
 # use_fake_driver VERSION: puts fake_gpu.c on the library path as libcuda.so.1.

@@ -16,6 +16,7 @@ Snapshot gpu_node() {
   machine.gpu.driver = {.has_card = true, .module_version = "550.54", .may_open_nodes = false};
   machine.gpu.answer =
       CudaAnswer{.outcome = CudaAnswer::Outcome::hung, .gpus = {{"A100", {{"memory_bytes", 80}}}}};
+  machine.gpu.amd = {.kfd = DeviceNode{"/dev/kfd", false, 0660, 109}, .gpus = {{"gfx90a"}}};
   machine.cuda.toolkits = {{"/cuda/bin/nvcc", "/cuda", "12.4"}};
   machine.compilations.nvcc = Compilation{"/cuda/bin/nvcc", {.ending = {.exit_code = 1}}};
   machine.capacity.memory.machine = 540'000'000'000;
@@ -32,6 +33,28 @@ TEST(SnapshotFile, IsReadAsItWasWritten) {
   EXPECT_FALSE(again.machine.gpu.driver.may_open_nodes);
   EXPECT_EQ(again.machine.gpu.answer.value().outcome, CudaAnswer::Outcome::hung);
   EXPECT_EQ(again.machine.capacity.address_space.soft, UINT64_MAX - 1);
+}
+
+TEST(SnapshotFile, OneFromBeforeAmdGpusOpensWhole) {
+  const std::string text = R"({"underpin_snapshot": 1, "made_by": "0.1.0",
+    "machine": {"host": {"architecture": "x86-64"}, "gpu": {
+    "driver": {"has_card": true, "module_version": "580.65.06", "has_nouveau": false,
+      "has_uvm_module": true, "has_uvm_node": true, "gpu_nodes": 1, "may_open_nodes": true,
+      "library": "/driver/libcuda.so.580.65.06", "library_version": "580.65.06", "is_stub": false,
+      "searched_folder": "/driver"},
+    "installation": {"is_from_run_file": true, "has_kernel_headers": true, "has_secure_boot": true},
+    "desktop": {"is_present": true, "has_other_gpu": true, "xorg_demands_nvidia": false,
+      "has_foreign_authority": false},
+    "answer": {"outcome": "done", "last_call": "cuDeviceGetAttribute", "error": 0,
+      "newest_cuda": "13.0", "version": 0,
+      "gpus": [{"model": "A10", "attributes": {"major": 8, "minor": 6}}], "right_results": 0}}}})";
+  const Snapshot snapshot = parse_snapshot(text, "x");
+  const Json again = snapshot_json(snapshot)["machine"]["gpu"];
+  const Json stored = Json::parse(text).value()["machine"]["gpu"];
+  for (const char* key : {"driver", "installation", "desktop", "answer"}) {
+    EXPECT_EQ(again[key].dump(), stored[key].dump());
+  }
+  EXPECT_FALSE(snapshot.machine.gpu.amd.has_card);
 }
 
 TEST(SnapshotFile, EveryTruncationIsToldAsOne) {
