@@ -33,7 +33,7 @@ std::vector<bool> with_ancestors(const Libraries& libraries,
 
 std::vector<bool> choose_libraries(const Libraries& libraries, bool all) {
   const auto stands_out = [](const ListedLibrary& library) {
-    return !library.trouble.empty() || !library.device_code.empty();
+    return !library.trouble.empty() || !library.device_code.empty() || !library.gfx_targets.empty();
   };
   std::vector<bool> shown = with_ancestors(libraries, [&](const ListedLibrary& library) {
     return all || stands_out(library) || !is_from_system(library);
@@ -51,6 +51,7 @@ void print_library(const Console& console, const std::string& indent,
                 library.path.value_or(library.name),
                 {is_searched ? format(" [{}]", rule_names.of(library.via)) : "", Style::faint},
                 code.empty() ? "" : format(" ({})", code),
+                library.gfx_targets.empty() ? "" : format(" ({})", join(library.gfx_targets, ", ")),
                 {library.trouble.empty() ? "" : "  " + library.trouble, Style::error}});
 }
 
@@ -108,7 +109,8 @@ void print_collection(const Console& console, const TargetVerdict& verdict, bool
   }
 }
 
-void add_device_code(std::vector<Json::Member>& members, const DeviceCodes& code) {
+void add_device_code(std::vector<Json::Member>& members, const DeviceCodes& code,
+                     const Strings& gfx_targets) {
   std::vector<Json> sass;
   std::vector<Json> ptx;
   for (const DeviceCode& one : code) {
@@ -118,6 +120,9 @@ void add_device_code(std::vector<Json::Member>& members, const DeviceCodes& code
     members.emplace_back("cuda",
                          Json::object({{"sass", Json::array(sass)}, {"ptx", Json::array(ptx)}}));
   }
+  if (!gfx_targets.empty()) {
+    members.emplace_back("gfx", Json::array(gfx_targets, std::identity()));
+  }
 }
 
 Json library_json(const ListedLibrary& library, const Libraries& all) {
@@ -126,7 +131,7 @@ Json library_json(const ListedLibrary& library, const Libraries& all) {
       {"path", library.path},
       {"via", library.path ? Json(rule_names.of(library.via)) : Json()},
       {"needed_by", library.needed_by ? Json(all[*library.needed_by].name) : Json()}};
-  add_device_code(members, library.device_code);
+  add_device_code(members, library.device_code, library.gfx_targets);
   return Json::object(members);
 }
 
@@ -150,6 +155,9 @@ void print_verdict(const Console& console, const TargetVerdict& verdict, bool al
   if (!verdict.device_code.empty()) {
     console.line({"CUDA: ", describe_device_code(verdict.device_code)});
   }
+  if (!verdict.gfx_targets.empty()) {
+    console.line({"ROCm: ", join(verdict.gfx_targets, ", ")});
+  }
   print_tree(console, verdict.libraries, shown);
 }
 
@@ -164,7 +172,7 @@ Json verdict_json(const TargetVerdict& verdict) {
       {"host", text_or_null(verdict.host)},
       {"opened_first", Json::array(verdict.opened_first, std::identity())},
       {"libraries", Json::array(verdict.libraries, convert)}};
-  add_device_code(members, verdict.device_code);
+  add_device_code(members, verdict.device_code, verdict.gfx_targets);
   if (!verdict.module.empty()) {
     members.emplace_back("module", verdict.module);
   }

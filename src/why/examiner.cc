@@ -1,5 +1,7 @@
 #include "why/examiner.h"
 
+#include "elf/gfx_code.h"
+#include "why/gfx_fit.h"
 #include "why/gpu_fit.h"
 #include "why/start_errors.h"
 
@@ -29,6 +31,8 @@ Examiner::Examiner(const WhyQuestion& question, const Environment& environment, 
       hosts_(loader_, question) {
   if (!question.gpus.empty()) {
     gpus_ = question.gpus;
+  } else {
+    amd_gpus_ = find_amd_gpus(environment);
   }
 }
 
@@ -134,9 +138,15 @@ TargetVerdict Examiner::conclude(LoadAttempt attempt, const Terms& terms) {
   if (attempt.object && (!terms.is_one_of_many || may_judge_gpus())) {
     verdict.device_code = read_device_code(process.file(*attempt.object));
   }
+  if (attempt.object && (!terms.is_one_of_many || !amd_gpus_.empty())) {
+    verdict.gfx_targets = read_gfx_targets(process.file(*attempt.object));
+  }
   for (auto& [library, id] : list_libraries(attempt, root())) {
     if (id && (may_judge_gpus() || contains(attempt.roots, *id))) {
       library.device_code = device_code_in(process.file(*id));
+    }
+    if (id && (!amd_gpus_.empty() || contains(attempt.roots, *id))) {
+      library.gfx_targets = gfx_targets_in(process.file(*id));
     }
     verdict.libraries.push_back(std::move(library));
   }
@@ -146,6 +156,7 @@ TargetVerdict Examiner::conclude(LoadAttempt attempt, const Terms& terms) {
     }
   }
   judge_gpus(verdict, terms);
+  judge_amd_gpus(verdict, terms);
   return std::move(verdict);
 }
 
@@ -210,6 +221,36 @@ void Examiner::judge_gpus(const TargetVerdict& verdict, const Terms& terms) {
   }
 }
 
+/// Some of ROCm's libraries are built for a few GPUs, and are linked but never called on the
+/// others. So a library's lack counts only if nothing in the process has code for the GPU.
+void Examiner::judge_amd_gpus(const TargetVerdict& verdict, const Terms& terms) {
+  std::vector<std::pair<std::string, Finding>> lacks;
+  bool is_served = false;
+  const auto consider = [&](const std::string& path, const Strings& targets) {
+    if (targets.empty()) {
+      return;
+    }
+    const std::string name = shown_path(path, root());
+    if (auto finding = judge_gfx_targets(name, targets, amd_gpus_)) {
+      lacks.emplace_back(name, std::move(*finding));
+    } else {
+      is_served = true;
+    }
+  };
+  consider(verdict.path, verdict.gfx_targets);
+  const std::size_t own_lacks = lacks.size();
+  for (const ListedLibrary& library : verdict.libraries) {
+    consider(library.path.value_or(""), library.gfx_targets);
+  }
+  // A program that merely links ROCm may never use the display GPU.
+  const bool may_be_unused = own_lacks == 0 && !AmdGpus{.gpus = amd_gpus_}.has_discrete_gpu();
+  lacks.resize(is_served ? own_lacks : lacks.size());
+  for (auto& [name, finding] : lacks) {
+    finding.severity = terms.is_one_of_many || may_be_unused ? Severity::warning : finding.severity;
+    groups_.record(name, finding);
+  }
+}
+
 bool Examiner::may_judge_gpus() {
   if (!may_judge_gpus_) {
     may_judge_gpus_ = gpus_ || may_have_gpus(loader_.environment());
@@ -228,6 +269,14 @@ const DeviceCodes& Examiner::device_code_in(const ElfFile& library) {
   const auto [entry, is_new] = device_code_.try_emplace(&library);
   if (is_new) {
     entry->second = read_device_code(library);
+  }
+  return entry->second;
+}
+
+const Strings& Examiner::gfx_targets_in(const ElfFile& library) {
+  const auto [entry, is_new] = gfx_targets_.try_emplace(&library);
+  if (is_new) {
+    entry->second = read_gfx_targets(library);
   }
   return entry->second;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "machine/amd_gpus.h"
 #include "why/hosts.h"
 #include "why/judge.h"
 
@@ -43,9 +44,11 @@ class Examiner {
                        const std::string& tolerated_because);
   void record_assumptions(const std::string& name, const LoadAttempt& attempt);
   void judge_gpus(const TargetVerdict& verdict, const Terms& terms);
+  void judge_amd_gpus(const TargetVerdict& verdict, const Terms& terms);
   bool may_judge_gpus();
   const std::vector<Gpu>& gpus();
   const DeviceCodes& device_code_in(const ElfFile& library);
+  const Strings& gfx_targets_in(const ElfFile& library);
 
   Loader loader_;
   FindingGroups& groups_;
@@ -54,6 +57,8 @@ class Examiner {
   std::optional<bool> may_judge_gpus_;
   std::optional<std::vector<Gpu>> gpus_;
   std::unordered_map<const ElfFile*, DeviceCodes> device_code_;
+  std::vector<AmdGpu> amd_gpus_;
+  std::unordered_map<const ElfFile*, Strings> gfx_targets_;
 };
 
 }  // namespace underpin

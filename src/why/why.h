@@ -28,6 +28,7 @@ struct ListedLibrary {
   std::optional<std::size_t> needed_by = {};  ///< an earlier entry; nothing for the target itself
   std::string trouble = {};                   ///< in a few words
   DeviceCodes device_code = {};               ///< read only if there is a GPU to judge it by
+  Strings gfx_targets = {};                   ///< the same for AMD's GPUs
 };
 
 struct TargetVerdict {
@@ -41,6 +42,7 @@ struct TargetVerdict {
   std::string host = {};      ///< the interpreter or program that it is judged in
   Strings opened_first = {};  ///< libraries that it loads only after
   DeviceCodes device_code = {};
+  Strings gfx_targets = {};
   std::vector<ListedLibrary> libraries = {};  ///< breadth first, each once
 
   // For a wheel or a folder.

@@ -13,6 +13,7 @@
 #include "elf/cpu_level.h"
 #include "elf/demangle.h"
 #include "elf/device_code.h"
+#include "elf/gfx_code.h"
 #include "elf/search_path_edit.h"
 #include "knowledge/profiles.h"
 #include "loader/ld_cache.h"
@@ -70,6 +71,7 @@ void fuzz_elf(std::string_view input) {
   file.symbols().for_each_export([&](const Export& one) { require_inside(one.name, input); });
   marked_cpu_level(file.image());
   read_device_code(file);
+  read_gfx_targets(file);
   kernel_in_abi_tag(file.image());
   Glibc::read(file, Cpu(), Kernel::parse(input));
   if (needs_fixed_origin(file)) {
@@ -81,6 +83,12 @@ void fuzz_fat_binary(std::string_view input) {
   for (const DeviceCode& code : read_fat_binaries(Bytes(input), [] {})) {
     require(code.runs_on(code.capability));
     require(Capability::parse(code.capability.name()) == code.capability);
+  }
+}
+
+void fuzz_offload_bundle(std::string_view input) {
+  for (const std::string& target : read_offload_bundles(Bytes(input), [] {})) {
+    require(target.starts_with("gfx") || target == "amdgcnspirv");
   }
 }
 
@@ -212,6 +220,7 @@ using Target = void (*)(std::string_view);
 Target chosen_target() {
   const std::map<std::string, Target> targets = {{"elf", fuzz_elf},
                                                  {"fat-binary", fuzz_fat_binary},
+                                                 {"offload-bundle", fuzz_offload_bundle},
                                                  {"ld-cache", fuzz_ld_cache},
                                                  {"symbol", fuzz_symbol},
                                                  {"search-path", fuzz_search_path},
