@@ -35,9 +35,9 @@ const std::vector<Runtime>& known_runtimes() {
   static const std::vector<Runtime> runtimes = [] {
     std::vector<Runtime> read;
     for (const TomlTable& row : embedded_table("runtimes.toml").tables("runtime")) {
-      row.allow_only({"name", "symbol", "sonames", "harm", "avoid", "source"});
+      row.allow_only({"name", "symbol", "sonames", "harm", "avoid", "idles", "source"});
       read.push_back({row.text("name"), row.text("symbol"), row.texts("sonames"), row.text("harm"),
-                      row.text_or("avoid", "")});
+                      row.text_or("avoid", ""), row.flag("idles")});
     }
     return read;
   }();
@@ -84,6 +84,11 @@ bool is_driver_library(const std::string& soname) {
 bool has_more_device_code(const std::string& soname) {
   static const Strings patterns = library_patterns("more_device_code");
   return matches_any(patterns, soname);
+}
+
+bool is_opened_on_demand(const std::string& path_in_site) {
+  static const Strings patterns = library_patterns("on_demand");
+  return matches_any(patterns, path_in_site);
 }
 
 bool brings_libraries(const std::string& python_project) {

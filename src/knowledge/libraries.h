@@ -22,6 +22,7 @@ struct Runtime {
   Strings sonames;
   std::string harm;
   std::string avoid;
+  bool idles = false;
 };
 
 const std::vector<Runtime>& known_runtimes();
@@ -50,6 +51,7 @@ const PluginHost* host_that_defines(const std::string& symbol);
 bool is_link_only_folder(const std::string& name);
 bool is_driver_library(const std::string& soname);
 bool has_more_device_code(const std::string& soname);
+bool is_opened_on_demand(const std::string& path_in_site);
 bool brings_libraries(const std::string& python_project);
 
 }  // namespace underpin

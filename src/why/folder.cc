@@ -200,7 +200,8 @@ void FolderSurvey::reconsider(LoadAttempt attempt) {
   }
   const bool is_unlinked = !is_module && note_if_unlinked(attempt, candidates);
   std::optional<LoadAttempt> helped = examiner_.hosts().open_after(path, candidates);
-  if (helped && !is_unlinked && !helped->verdict.opened_first.empty()) {
+  if (helped && !is_unlinked && !optional_files_.note_if_unused_here(attempt) &&
+      !helped->verdict.opened_first.empty()) {
     const std::string first = shown_path(helped->verdict.opened_first.back(), examiner_.root());
     examiner_.judge().judge_problems(attempt.process,
                                      {shown_path(path, examiner_.root()),
@@ -254,6 +255,15 @@ void FolderSurvey::conclude(LoadAttempt attempt) {
     if (!user.loads) {
       user = {attempt.verdict.path, loads};
     }
+  }
+  if (const auto note = loads ? std::nullopt : optional_files_.note_if_unused_here(attempt)) {
+    examiner_.groups().record(shown_path(attempt.verdict.path, examiner_.root()), *note);
+    attempt.verdict.loads = false;
+    for (auto& [library, id] : list_libraries(attempt, examiner_.root())) {
+      attempt.verdict.libraries.push_back(std::move(library));
+    }
+    verdict_.files.push_back(std::move(attempt.verdict));
+    return;
   }
   const std::string tolerated_because = loads ? "" : optional_files_.why_tolerated(attempt);
   verdict_.loads = verdict_.loads && (loads || !tolerated_because.empty());

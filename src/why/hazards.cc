@@ -1,5 +1,7 @@
 #include "why/hazards.h"
 
+#include <set>
+
 #include "machine/library_identity.h"
 
 namespace underpin {
@@ -46,6 +48,45 @@ Finding two_runtimes(const LoadContext& context, const Runtime& runtime,
   return finding;
 }
 
+/// The objects in which `user` looks for a symbol, in order: the global ones, and then all that
+/// came with the library whose opening loaded it.
+std::vector<ObjectId> lookup_order(const Process& process, ObjectId user) {
+  std::vector<ObjectId> local = {user};
+  while (process.objects[local.front()].loaded_by.value_or(0) != 0) {
+    local.front() = process.objects[local.front()].loaded_by.value_or(0);
+  }
+  for (std::size_t next = 0; next < local.size(); ++next) {
+    for (const Link& link : process.objects[local[next]].links) {
+      append_once(local, link.object.value_or(local.front()));
+    }
+  }
+  local.insert(local.begin(), process.global_scope.begin(), process.global_scope.end());
+  return local;
+}
+
+/// Intel's and LLVM's OpenMP have GNU's entry points too, and take its calls where they come first.
+bool all_calls_reach_one_copy(const Process& process, const std::vector<ObjectId>& copies) {
+  std::set<ObjectId> called;
+  for (ObjectId user = 0; user < process.objects.size(); ++user) {
+    if (contains(copies, user) || !process.objects[user].file) {
+      continue;
+    }
+    std::vector<ObjectId> order = lookup_order(process, user);
+    std::erase_if(order, [&](ObjectId id) { return !contains(copies, id); });
+    for (const Import& import :
+         order.empty() ? std::vector<Import>() : process.file(user).symbols().possible_imports()) {
+      const HashedName name(import.name);
+      const auto first = std::ranges::find_if(order, [&](ObjectId id) {
+        return process.file(id).symbols().defines(name, import.version);
+      });
+      if (first != order.end()) {
+        called.insert(*first);
+      }
+    }
+  }
+  return called.size() == 1;
+}
+
 }  // namespace
 
 Findings HazardScanner::scan(const LoadContext& context) {
@@ -68,7 +109,7 @@ Findings HazardScanner::scan(const LoadContext& context) {
     }
   }
   for (const auto& [runtime, ids] : copies) {
-    if (ids.size() > 1) {
+    if (ids.size() > 1 && !(runtime->idles && all_calls_reach_one_copy(process, ids))) {
       findings.push_back(two_runtimes(context, *runtime, ids));
     }
   }

@@ -1,5 +1,7 @@
 #include "why/optional_files.h"
 
+#include "elf/demangle.h"
+#include "machine/driver.h"
 #include "python/importer.h"
 #include "python/site.h"
 
@@ -12,6 +14,30 @@ bool fails_only_by(const Process& process, const std::function<bool(const What&)
     const auto* what = std::get_if<What>(&problem.what);
     return !problem.fatal || (what != nullptr && (!accept || accept(*what)));
   });
+}
+
+bool lacks_only_driver(const Process& process) {
+  return fails_only_by<MissingLibrary>(
+      process, [](auto& missing) { return is_driver_library(missing.name); });
+}
+
+/// The first thing that a sound file misses. Empty for a damaged file or a wrong version.
+std::string absent_part(const LoadAttempt& attempt) {
+  if (attempt.obstacle) {
+    return attempt.obstacle->cause == Cause::wrong_architecture ? "another CPU" : "";
+  }
+  std::string first;
+  for (const Problem& problem : attempt.process.problems) {
+    const auto* library = std::get_if<MissingLibrary>(&problem.what);
+    const auto* symbol = std::get_if<UndefinedSymbol>(&problem.what);
+    if (library == nullptr && (symbol == nullptr || !symbol->version.empty())) {
+      return "";
+    }
+    if (first.empty()) {
+      first = library != nullptr ? library->name : demangle(symbol->name);
+    }
+  }
+  return first;
 }
 
 /// Whether `package`, which lies under `top`, imports and loads native code of its own on the way.
@@ -43,8 +69,7 @@ std::string OptionalFiles::why_tolerated(const LoadAttempt& attempt) {
   if (fails_only_by<CpuTooOld>(process) && contains_text(attempt.verdict.path, "/glibc-hwcaps/")) {
     return "the loader chooses it only on a CPU that is new enough";
   }
-  if (fails_only_by<MissingLibrary>(
-          process, [](auto& missing) { return is_driver_library(missing.name); })) {
+  if (lacks_only_driver(process)) {
     return "on a machine without a GPU, nothing needs to load it";
   }
   if (!fails_only_by<MissingLibrary>(process)) {
@@ -52,6 +77,37 @@ std::string OptionalFiles::why_tolerated(const LoadAttempt& attempt) {
   }
   return for_missing_.empty() && is_library ? why_part_is_optional(attempt.verdict.path)
                                             : for_missing_;
+}
+
+std::optional<Finding> OptionalFiles::note_if_unused_here(const LoadAttempt& attempt) {
+  const fs::path path = attempt.verdict.path;
+  const std::optional<fs::path> site = site_folder_above(path);
+  const std::string absent = site ? absent_part(attempt) : "";
+  if (!site || absent.empty() || attempt.verdict.kind != TargetVerdict::Kind::library) {
+    return std::nullopt;
+  }
+  const bool is_for_absent_gpu =
+      !attempt.obstacle && lacks_only_driver(attempt.process) &&
+      !is_extension_module(path, *examiner_.loader().files().open(path)) && !has_nvidia_card();
+  if (!is_for_absent_gpu && !is_opened_on_demand(path.lexically_relative(*site))) {
+    return std::nullopt;
+  }
+  const std::string name = shown_path(path, examiner_.root());
+  return Finding{
+      .cause = Cause::missing_library,
+      .subject = absent,
+      .severity = Severity::note,
+      .summary = "some optional parts are for hardware or software that is not here",
+      .evidence = {{format("{} needs {}, and its package opens it only on demand", name, absent)}},
+      .remedies = {{"if you need one of them, name it to `underpin why` to see what it lacks"}}};
+}
+
+bool OptionalFiles::has_nvidia_card() {
+  if (!has_nvidia_card_) {
+    const DriverState driver = observe_driver(examiner_.loader().environment());
+    has_nvidia_card_ = driver.has_card || !driver.module_version.empty();
+  }
+  return *has_nvidia_card_;
 }
 
 std::string OptionalFiles::why_start_error_is_tolerated(const LoadAttempt& attempt) {

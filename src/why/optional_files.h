@@ -22,7 +22,12 @@ class OptionalFiles {
   /// Why the failure of `attempt` may not matter; empty if nothing suggests that.
   std::string why_tolerated(const LoadAttempt& attempt);
 
+  /// A note if `attempt` is of a file that a Python package opens only for hardware or software
+  /// that this machine lacks. Its failure needs no other finding then.
+  std::optional<Finding> note_if_unused_here(const LoadAttempt& attempt);
+
  private:
+  bool has_nvidia_card();
   std::string why_start_error_is_tolerated(const LoadAttempt& attempt);
   std::string why_part_is_optional(const fs::path& library);
 
@@ -30,6 +35,7 @@ class OptionalFiles {
   fs::path top_;
   std::string for_missing_;
   std::map<fs::path, std::string> by_package_;
+  std::optional<bool> has_nvidia_card_;
 };
 
 }  // namespace underpin

@@ -54,3 +54,13 @@ errors 0 '' venv
 says 'does without it, so it may be an optional part'
 echo 'from . import _core, _pool' >"$kit/__init__.py"
 errors 1 libtbb.so venv
+
+# A known plug-in may lack what it is for, and may not be damaged.
+rm -r "$kit"
+plug_in=${kit%/*}/nvidia/nvshmem/lib/nvshmem_transport_ucx.so.3
+make_library "$plug_in" '' "$TMPDIR/libtbb.so"
+errors 0 '' venv
+json '.findings[] | "\(.severity) \(.subject)"' 'note libtbb.so'
+expect 1 underpin why "$plug_in"
+truncate --size 2000 "$plug_in"
+expect 1 underpin why venv

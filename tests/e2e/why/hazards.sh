@@ -24,6 +24,16 @@ MPI MPI_Init libmpi.so.12 libmpi.so.40
 CUDA cudaGetDeviceCount libcudart.so.11.0 libcudart.so.12
 END
 
+# An OpenMP runtime that no call reaches is idle.
+make_library lib/libiomp5.so 'int omp_get_max_threads; int GOMP_parallel(void) { return 0; }'
+make_library lib/libgomp.so.1 'int omp_get_max_threads; int GOMP_parallel(void) { return 0; }
+  int GOMP_newer(void) { return 0; }'
+make_library lib/libuser.so "$(calls GOMP_parallel)" lib/libgomp.so.1
+make_lister app '' lib/libiomp5.so lib/libuser.so
+warns ''
+make_library lib/libuser.so "$(calls GOMP_parallel GOMP_newer)" lib/libgomp.so.1
+warns 'warning duplicate-runtime OpenMP'
+
 # The CUDA runtime opens the driver later, so no file names it.
 make_library cuda/stubs/libcuda.so.1 ''
 for library in cuda/stubs/libcuda.so.1 lib/libcudart.so.12; do
