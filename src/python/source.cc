@@ -43,6 +43,14 @@ bool is_setup_flag(std::string_view condition) {
          leading_keyword(condition) == condition;
 }
 
+bool alters_import_system(std::string_view code) {
+  return code.starts_with("__path__") ||
+         (contains(code, '.') &&
+          (mentions(code, {"sys.path.", "sys.path ", "sys.path[", "meta_path"}) ||
+           (contains_text(code, "sys.modules") &&
+            mentions(code, {"] =", ".setdefault", ".update"}))));
+}
+
 bool catches_import_error(std::string_view header) {
   return trim(header) == "except" ||
          mentions(header, {"ImportError", "ModuleNotFoundError", "Exception"});
@@ -91,6 +99,7 @@ class BlockScanner {
     bool runs = true;
     bool optional = false;
     std::optional<ImportRange> fallback_for = {};
+    bool is_dead = false;  ///< unlike a function, it cannot be called either
     /// For `try` and its handlers: the imports that the `try` holds.
     std::size_t first_guarded = 0;
     std::size_t last_guarded = SIZE_MAX;
@@ -109,13 +118,9 @@ class BlockScanner {
 void BlockScanner::read(const LogicalLine& line) {
   std::string_view code = line.code;
   if (contains(code, '.') || contains(code, '(')) {
-    source_.alters_imports |=
-        mentions(code, {"sys.path.", "sys.path ", "sys.path[", "meta_path"}) ||
-        (contains_text(code, "sys.modules") && mentions(code, {"] =", ".setdefault", ".update"}));
     source_.opens_libraries |=
         mentions(code, {"CDLL(", "LoadLibrary(", "load_library(", "setdlopenflags("});
   }
-  source_.alters_imports |= code.starts_with("__path__");
   const Block sibling = close_blocks(line.indent);
   if (contains(Phrases{"if", "elif", "else", "try", "except", "finally", "with", "for", "while",
                        "def", "async", "class", "match", "case"},
@@ -124,10 +129,12 @@ void BlockScanner::read(const LogicalLine& line) {
     if (colon < code.size()) {
       const Block& outer = blocks_.back();
       open_block(code.substr(0, colon),
-                 {line.indent, outer.runs, outer.optional, outer.fallback_for}, sibling);
+                 {line.indent, outer.runs, outer.optional, outer.fallback_for, outer.is_dead},
+                 sibling);
       code.remove_prefix(colon + 1);
     }
   }
+  source_.alters_imports |= !blocks_.back().is_dead && alters_import_system(line.code);
   if (blocks_.back().runs || blocks_.back().swallows) {
     std::ranges::for_each(split(code, ";"), [&](auto part) { read_statement(trim(part)); });
   }
@@ -148,6 +155,7 @@ void BlockScanner::open_block(std::string_view header, Block block, const Block&
     block.leads_to_else = true;
   } else if (keyword == "def" || keyword == "async" || is_false_on_import(header)) {
     block.runs = false;
+    block.is_dead |= keyword == "if" || keyword == "elif";
     block.leads_to_else =
         keyword == "if" && mentions(header, {"TYPE_CHECKING", "platform", "os.name"});
   } else if (keyword == "with") {

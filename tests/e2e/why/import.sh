@@ -61,6 +61,9 @@ echo 'import ctypes; ctypes.CDLL("libm.so.6"); from . import _core' >"$site/open
 LD_LIBRARY_PATH=~/stale import_fails opener undefined-symbol f1
 says 'opener/lib/libown.so has the symbol'
 
+printf '%s\n' 'import os, sys' 'if os.name == "nt":' '    sys.path.append("dlls")' 'import absent' >"$site/portable.py"
+import_fails portable python-module-missing absent
+
 # After a change to sys.path, a module without a file may still be found.
 echo 'import sys; sys.path.append("vendor"); import vendored' >"$site/tinkerer.py"
 expect 0 underpin why --json --python "$python" --import tinkerer
