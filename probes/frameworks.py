@@ -30,6 +30,7 @@ def array(values, kind="float32"):
 
 # Each class imports its framework when it is made. `has_gpu_build` is None where that cannot be
 # told. use() chooses a device and returns the name of the one that the framework really took.
+# `is_for_rocm` may be absent.
 
 
 class Torch:
@@ -39,7 +40,8 @@ class Torch:
 
         self.torch = torch
         self.version = torch.__version__
-        self.has_gpu_build = bool(torch.version.cuda or getattr(torch.version, "hip", None))
+        self.is_for_rocm = bool(getattr(torch.version, "hip", None))
+        self.has_gpu_build = bool(torch.version.cuda) or self.is_for_rocm
 
     def use(self, gpu):
         # type: (bool) -> object
@@ -66,7 +68,8 @@ class Tensorflow:
 
         self.tf = tensorflow
         self.version = tensorflow.__version__
-        self.has_gpu_build = tensorflow.test.is_built_with_cuda()
+        self.is_for_rocm = getattr(tensorflow.test, "is_built_with_rocm", bool)()
+        self.has_gpu_build = tensorflow.test.is_built_with_cuda() or self.is_for_rocm
         if self.version.startswith("1."):
             tensorflow.enable_eager_execution()
 
@@ -98,6 +101,7 @@ class Jax:
         self.jax = jax
         self.version = jax.__version__
         plugins = [module[1] for module in pkgutil.iter_modules()]
+        self.is_for_rocm = any(name.startswith("jax_rocm") for name in plugins)
         self.has_gpu_build = any(name.startswith("jax_cuda") for name in plugins) or None
 
     def use(self, gpu):
@@ -138,7 +142,10 @@ class Onnxruntime:
 
         self.runtime = onnxruntime
         self.version = onnxruntime.__version__
-        self.has_gpu_build = "CUDAExecutionProvider" in onnxruntime.get_available_providers()
+        known = [name + "ExecutionProvider" for name in ("CUDA", "ROCM", "MIGraphX")]
+        self.for_gpus = [name for name in known if name in onnxruntime.get_available_providers()]
+        self.has_gpu_build = bool(self.for_gpus)
+        self.is_for_rocm = self.has_gpu_build and known[0] not in self.for_gpus
 
     def model(self):
         # type: () -> bytes
@@ -173,7 +180,7 @@ class Onnxruntime:
 
     def use(self, gpu):
         # type: (bool) -> object
-        provider = "CUDAExecutionProvider" if gpu else "CPUExecutionProvider"
+        provider = self.for_gpus[0] if gpu else "CPUExecutionProvider"
         self.session = self.runtime.InferenceSession(self.model(), providers=[provider])
         return self.session.get_providers()[0]
 
@@ -198,7 +205,8 @@ class Paddle:
 
         self.paddle = paddle
         self.version = paddle.__version__
-        self.has_gpu_build = paddle.is_compiled_with_cuda()
+        self.is_for_rocm = getattr(paddle, "is_compiled_with_rocm", bool)()
+        self.has_gpu_build = paddle.is_compiled_with_cuda() or self.is_for_rocm
 
     def use(self, gpu):
         # type: (bool) -> object
@@ -284,6 +292,7 @@ def main(name, device):
     framework = globals()[name.capitalize()]()
     tell("version", framework.version)
     tell("build", {True: "gpu", False: "cpu", None: "unknown"}[framework.has_gpu_build])
+    tell("platform", "rocm" if getattr(framework, "is_for_rocm", False) else "other")
     if device == "gpu" and framework.has_gpu_build is False:
         return
     tell("step", "device")

@@ -1,3 +1,5 @@
+#include "base/pattern.h"
+#include "doctor/doctor.h"
 #include "doctor/trial_output.h"
 #include "system/probe_files.h"
 #include "verify/verifier.h"
@@ -30,6 +32,13 @@ std::map<std::string, std::string, std::less<>> told_by_script(const std::string
   return told;
 }
 
+/// MindSpore prints a call stack of its own below the exception.
+std::string last_exception(const std::string& output) {
+  static const Pattern exception(R"((?m)^([\w.]*(?:Error|Exception)\b.*))");
+  const Strings found = exception.find_all(output);
+  return found.empty() ? std::string(split(trim(output), "\n").back()) : found.back();
+}
+
 bool names_gpu(const std::string& device) { return !lower_case(device).starts_with("cpu"); }
 
 Finding framework_bug(const std::string& title, const FrameworkStep& step, std::string what) {
@@ -42,10 +51,11 @@ Finding framework_bug(const std::string& title, const FrameworkStep& step, std::
 }
 
 Finding cpu_only_finding(const std::string& name, std::string summary) {
-  return {.cause = Cause::cpu_only_build,
-          .subject = name,
-          .summary = std::move(summary),
-          .remedies = {{"install its build for CUDA; if the CPU is meant, say --device cpu"}}};
+  return {
+      .cause = Cause::cpu_only_build,
+      .subject = name,
+      .summary = std::move(summary),
+      .remedies = {{"install its build for CUDA or ROCm; if the CPU is meant, say --device cpu"}}};
 }
 
 /// The test runs in a folder of its own. The user's Python looks in this one first.
@@ -66,6 +76,20 @@ Findings namesakes_here(const std::string& name) {
 }
 
 }  // namespace
+
+/// A build for ROCm has no use for NVIDIA's driver.
+std::optional<Finding> Verifier::obstacle_for(const std::string& platform) {
+  if (platform != "rocm") {
+    return gpu().works() ? std::nullopt : std::optional(gpu_obstacle());
+  }
+  if (!gpu().amd.has_card && gpu().amd.gpus.empty()) {
+    return Finding{.cause = Cause::gpu_not_visible,
+                   .summary = "this build is for ROCm, and no AMD GPU is to be seen here",
+                   .remedies = {{"install the build for this machine's GPU, or say --device cpu"}}};
+  }
+  const Findings faults = judge_amd(gpu().amd, true);
+  return has_error(faults) ? std::optional(faults.front()) : std::nullopt;
+}
 
 Check Verifier::check_framework(const std::string& name) {
   if (python_.empty()) {
@@ -95,13 +119,16 @@ Check Verifier::check_framework(const std::string& name) {
     return Check::failed(name, cpu_only_finding(name, title + " is built for the CPU alone"));
   }
   const bool is_on_cpu = !told["device"].empty() && !names_gpu(told["device"]);
-  if (wants_gpu && (is_on_cpu || told["step"] == "device") && !gpu().works()) {
-    return Check::failed(name, gpu_obstacle());
+  if (wants_gpu && (is_on_cpu || told["step"] == "device")) {
+    if (auto obstacle = obstacle_for(told["platform"])) {
+      return Check::failed(name, *obstacle);
+    }
   }
   if (wants_gpu && is_on_cpu) {
     Finding finding = diagnose_trial({python_, "-c", "import " + name}, trial);
     if (finding.cause == Cause::undetermined) {
-      finding = cpu_only_finding(name, title + " fell back to the CPU, though the GPU works");
+      finding = cpu_only_finding(
+          name, title + " fell back to the CPU" + (gpu().works() ? ", though the GPU works" : ""));
     }
     return Check::failed(name, finding);
   }
@@ -123,8 +150,8 @@ Check Verifier::check_framework(const std::string& name) {
   // It has multiplied on this device, so an error that no fault of the machine explains is its own.
   if (told["step"] == "cast_sum" && trial.ending.exit_code == 1 && !trial.timed_out &&
       (finding.cause == Cause::undetermined || finding.cause == Cause::source_bug)) {
-    finding = framework_bug(title, framework_steps.back(),
-                            "it raises " + std::string(split(trim(trial.output), "\n").back()));
+    finding =
+        framework_bug(title, framework_steps.back(), "it raises " + last_exception(trial.output));
   }
   finding.observe(format("{} stopped at the step `{}`", title, told["step"]));
   return Check::failed(name, finding);

@@ -39,6 +39,7 @@ class Verifier {
 
   /// Why no GPU can be used.
   Finding gpu_obstacle();
+  std::optional<Finding> obstacle_for(const std::string& platform);
 
   /// The root cause of a probe's failure, checked against this machine.
   Finding diagnose_trial(const Strings& command, const Trial& trial) const;

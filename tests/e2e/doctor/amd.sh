@@ -58,3 +58,13 @@ unplant /sys/class/kfd
 plant /sys/bus/pci/devices/0000:02:00.0/class 0x120000
 doctor 1
 finds error driver-missing 'lacks the driver that ROCm needs'
+
+# verify holds the same against a framework that is built for ROCm.
+mkdir -p site/torch
+cat >site/torch/__init__.py <<'END'
+__version__ = "2.5.1"
+class version: cuda, hip = None, "6.2"
+def zeros(*sizes, device): raise RuntimeError("No HIP GPUs are available")
+END
+PYTHONPATH=$PWD/site expect 1 on_machine underpin verify torch --device gpu --json
+first_finding driver-missing amdgpu
