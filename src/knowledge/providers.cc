@@ -70,6 +70,7 @@ Provider provider_of(const Need& need) {
   if (!need.conda_package.empty()) {
     provider.conda = need.conda_package;
     provider.conda_versions = need.conda_versions;
+    provider.conda_companions = need.conda_companions;
   } else if (provider.conda.empty() && !provider.is_advice_only()) {
     provider.conda = conda_development_package(need);
   }
@@ -78,7 +79,7 @@ Provider provider_of(const Need& need) {
     provider.conda = "cudatoolkit";
     provider.conda_versions = '=' + need.cuda_major;
   } else if (!need.cuda_major.empty()) {
-    provider.conda_constraint = "cuda-version=" + need.cuda_major;
+    provider.conda_companions.push_back("cuda-version=" + need.cuda_major);
   }
   return provider;
 }

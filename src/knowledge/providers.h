@@ -19,13 +19,14 @@ struct Provider {
   std::optional<Cause> cause;
   /// The releases of `conda` to try first, such as "=11.8"; empty for the newest.
   std::string conda_versions;
-  /// What must hold for the packages beside it, such as "cuda-version=12"; may be empty.
-  std::string conda_constraint;
+  /// The packages beside it, or what must hold for them, such as "cuda-version=12".
+  Strings conda_companions;
 
   /// What to ask a solver for in order to get `specification`.
   Strings conda_request(const std::string& specification) const {
-    return conda_constraint.empty() ? Strings{specification}
-                                    : Strings{specification, conda_constraint};
+    Strings request = conda_companions;
+    request.insert(request.begin(), specification);
+    return request;
   }
 
   /// Nothing that `fix` could put on a search path would be a sound repair.

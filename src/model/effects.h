@@ -39,6 +39,10 @@ struct Exposure {
   bool operator==(const Exposure&) const = default;
 };
 
+/// Lists folders whose libraries each link takes in place of any other of the same name. No tool
+/// has such a variable, so a launcher for the linker reads it.
+inline constexpr const char* link_first_variable = "UNDERPIN_LINK_FIRST";
+
 /// Clang takes one list of flags for all languages, so it counts as one.
 enum class Compiler { c, cxx, fortran, clang };
 

@@ -49,6 +49,8 @@ struct Need {
   /// known.
   std::string conda_package = {};
   std::string conda_versions = {};
+  /// Other packages to solve for with it, as conda writes them.
+  Strings conda_companions = {};
   /// For a file that is built once for each CUDA: the major release that the program or build uses.
   std::string cuda_major = {};
   /// For a file that a CUDA toolkit comes with: the include folder of the build's toolkit.

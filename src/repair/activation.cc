@@ -30,6 +30,9 @@ void add_launchers(const Effects& effects, const Environment& environment,
     }
   };
   put_first("COMPILER_PATH", compiler_launchers(effects));
+  if (std::ranges::count(effects.exposures, link_first_variable, &Exposure::variable) > 0) {
+    put_first("COMPILER_PATH", linker_launchers());
+  }
   if (contains(effects.compilers, Compiler::clang)) {
     for (const std::string& flag : effects.flags) {
       changes.push_back({"CCC_OVERRIDE_OPTIONS", Mode::add_word, '+' + flag});

@@ -33,6 +33,36 @@ for folder in $C_INCLUDE_PATH; do
 done
 )sh";
 
+/// A library may be named by -l, by its path, or by another library that needs it.
+constexpr auto linker_script = R"sh(#!/bin/sh
+set -f
+IFS=:
+for folder in ${}; do
+  names_one=
+  for word; do
+    case $word in /*.so | /*.so.*) [ ! -e "$folder/${{word##*/}}" ] || names_one=yes ;; esac
+  done
+  before=
+  [ -z "$names_one" ] || for word; do
+    case $before:$word in
+      -o:*) ;;
+      *:/*.so | *:/*.so.*) [ ! -e "$folder/${{word##*/}}" ] || word=$folder/${{word##*/}} ;;
+    esac
+    shift
+    set -- "$@" "$word"
+    before=$word
+  done
+  set -- "-L$folder" -rpath-link "$folder" "$@"
+done
+folders=$COMPILER_PATH:$PATH
+for folder in $folders; do
+  linker=$folder/${{0##*/}}
+  if [ -n "$folder" ] && [ -x "$linker" ] && [ ! "$linker" -ef "$0" ]; then exec "$linker" "$@"; fi
+done
+echo "${{0##*/}}: command not found" >&2
+exit 127
+)sh";
+
 constexpr auto job_script = R"sh(#!/bin/sh
 case "${{0##*/}} $* " in
   "cmake --build "*" -- "* | "ninja"*" -t "*) ;;
@@ -54,6 +84,11 @@ Launchers compiler_launchers(const Effects& effects) {
     }
   }
   return launchers;
+}
+
+Launchers linker_launchers() {
+  const std::string script = format(linker_script, link_first_variable);
+  return {{"ld", script}, {"ld.bfd", script}};
 }
 
 Launchers job_launchers(std::size_t jobs, const Environment& environment) {

@@ -15,6 +15,10 @@ using Launchers = std::map<std::string, std::string>;
 /// build names it, and leaves nothing for a build folder to remember.
 Launchers compiler_launchers(const Effects& effects);
 
+/// For COMPILER_PATH, where both GCC and Clang look for the linker. They obey link_first_variable.
+/// LIBRARY_PATH would not do: it comes after the compiler's own folders and the build's -L.
+Launchers linker_launchers();
+
 /// For PATH. A variable would not do, because a -j on the command line outranks it.
 Launchers job_launchers(std::size_t jobs, const Environment& environment);
 

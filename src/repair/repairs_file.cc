@@ -23,11 +23,19 @@ Package read_package(const TomlTable& table) {
           static_cast<std::uint64_t>(table.integer("size"))};
 }
 
+bool is_entry_name(std::string_view name) {
+  return !name.empty() && name != "." && name != ".." && !contains(name, '/') &&
+         !contains(name, '\0');
+}
+
+/// An entry that `as` renames may lie further down.
 Strings read_entry_names(const TomlTable& table, std::string_view key) {
+  const bool may_be_path = key == "only" && !table.texts("as").empty();
   Strings names = table.texts(key);
   for (const std::string& name : names) {
-    if (name.empty() || name == "." || name == ".." || contains(name, '/') ||
-        contains(name, '\0')) {
+    if (!(may_be_path ? std::ranges::all_of(split(name, "/"), is_entry_name)
+                      : is_entry_name(name)) ||
+        name.empty()) {
       throw table.error(key, format("`{}` is not the name of an entry in a folder", name));
     }
   }

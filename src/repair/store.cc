@@ -1,5 +1,6 @@
 #include "repair/store.h"
 
+#include "base/escape.h"
 #include "elf/search_path_edit.h"
 #include "packages/download_meter.h"
 #include "supply/prefix.h"
@@ -247,6 +248,12 @@ void Store::remove(const Paths& unused, const Progress& progress) const {
 
 /// Reached through a symlink, a library takes the view for its $ORIGIN and loses its siblings.
 fs::path Store::target_for_view(const fs::path& file) const {
+  // nvcc looks for its toolkit beside the name that it was started by, even if that is a symlink.
+  if (file.filename() == "nvcc") {
+    return folder_of(
+               {{"nvcc", format("#!/bin/sh\nexec {} \"$@\"\n", shell_quote(file.native()))}}) /
+           "nvcc";
+  }
   const ElfFile library(file);
   if (library.is_program() || !needs_fixed_origin(library)) {
     return file;
