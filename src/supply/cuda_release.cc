@@ -81,8 +81,8 @@ std::string major_of_toolkit_around(const fs::path& folder) {
   return major_of_headers((is_below ? above.parent_path() : above) / "include");
 }
 
-/// Of a copy of cuDNN or NCCL. NVIDIA's wheels have it in their names; of two in one folder, nobody
-/// knows whose files these are.
+/// Of cuDNN, NCCL or a wheel's part of a toolkit. NVIDIA's wheels have it in their names; of two in
+/// one folder, nobody knows whose files these are.
 std::string major_of_add_on(const Copy& copy, const Need& need) {
   static const Pattern wheel_name(R"(_cu(\d+)-)");
   if (const auto site = site_folder_above(copy.folder)) {
@@ -150,8 +150,10 @@ std::optional<std::string> objection_to_cuda_release(const Copy& copy, const Nee
   if (need.cuda_major.empty()) {
     return std::nullopt;
   }
-  const std::string major =
-      is_part_of_toolkit(need) ? major_of_toolkit_around(copy.folder) : major_of_add_on(copy, need);
+  std::string major = is_part_of_toolkit(need) ? major_of_toolkit_around(copy.folder) : "";
+  if (major.empty() && (!is_part_of_toolkit(need) || site_folder_above(copy.folder))) {
+    major = major_of_add_on(copy, need);
+  }
   if (!major.empty() && major != need.cuda_major) {
     return format("belongs to CUDA {}, and this needs CUDA {}", major, need.cuda_major);
   }

@@ -230,6 +230,11 @@ Objection objection_to(const Copy& copy, const Need& need, const Environment& en
   if (Objection objection = objection_to_cuda_release(copy, need)) {
     return objection;
   }
+  if (need.kind == Need::Kind::link_library || need.kind == Need::Kind::cmake_package) {
+    if (Objection objection = objection_to_building_with(copy.path(), need, environment)) {
+      return objection;
+    }
+  }
   switch (need.kind) {
     case Need::Kind::library:
       return library_objection(copy, need, environment, root);

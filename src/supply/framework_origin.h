@@ -11,4 +11,9 @@ namespace underpin {
 std::optional<std::string> objection_to_framework(const fs::path& library, const Need& need,
                                                   const Environment& environment);
 
+/// The same for a library to link or a CMake package, which must be of the Python on PATH if it is
+/// of any.
+std::optional<std::string> objection_to_building_with(const fs::path& file, Need need,
+                                                      const Environment& environment);
+
 }  // namespace underpin
