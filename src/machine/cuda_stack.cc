@@ -129,6 +129,8 @@ fs::path nvcc_behind(const fs::path& nvcc, const Prober& prober) {
   return told.empty() ? real_path(nvcc) : fs::path(told.front()) / "nvcc";
 }
 
+}  // namespace
+
 std::vector<Toolkit> find_toolkits(const ToolCopies& tools, const Prober& prober) {
   std::vector<Toolkit> toolkits;
   Paths seen;
@@ -150,8 +152,6 @@ std::vector<Toolkit> find_toolkits(const ToolCopies& tools, const Prober& prober
   }
   return toolkits;
 }
-
-}  // namespace
 
 fs::path first_file_in(const Paths& folders, const std::string& name) {
   const auto found =

@@ -38,6 +38,9 @@ struct CudaStack {
   }
 };
 
+/// One for each nvcc among `tools`, however many links and scripts lead to it.
+std::vector<Toolkit> find_toolkits(const ToolCopies& tools, const Prober& prober);
+
 CudaStack observe_cuda_stack(const ToolCopies& tools, Loader& loader, const Prober& prober);
 
 /// Where a build looks for headers, and for what -l names, if it uses this toolkit.

@@ -13,6 +13,7 @@
 #include "diagnose/checks/missing_source.h"
 #include "diagnose/checks/missing_tool.h"
 #include "diagnose/checks/mpi_launcher.h"
+#include "diagnose/checks/older_link_library.h"
 #include "diagnose/checks/python_command.h"
 #include "diagnose/checks/python_packages.h"
 #include "diagnose/checks/replacement.h"
@@ -21,6 +22,7 @@
 #include "diagnose/checks/signature_repair.h"
 #include "diagnose/checks/string_abi.h"
 #include "diagnose/checks/tool_version.h"
+#include "diagnose/checks/torch_build.h"
 #include "diagnose/from_log.h"
 
 namespace underpin {
@@ -81,8 +83,10 @@ Finding check_on_machine(const Clue& clue, const Failure& failure) {
   const auto* entry =
       std::ranges::find(checks_by_cause, clue.cause, &std::pair<Cause, CauseCheck>::first);
   try {
+    const bool is_explained = blame_older_link_library(finding, clue, failure) ||
+                              blame_setup_for_torch(finding, clue, failure);
     // No other copy or package brings back a module that a policy of CMake removes.
-    if (entry != checks_by_cause.end() && clue.traits.name != "removed-module") {
+    if (!is_explained && entry != checks_by_cause.end() && clue.traits.name != "removed-module") {
       entry->second(finding, clue, failure);
     }
     if (contains(causes_of_a_stray_package, finding.cause)) {

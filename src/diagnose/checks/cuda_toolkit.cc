@@ -1,9 +1,10 @@
 #include "diagnose/checks/cuda_toolkit.h"
 
 #include "base/version_range.h"
-#include "diagnose/checks/build_folder.h"
 #include "diagnose/checks/installed_tools.h"
-#include "machine/cuda_stack.h"
+#include "diagnose/checks/toolkit_choice.h"
+#include "diagnose/checks/torch_build.h"
+#include "knowledge/compatibility.h"
 #include "supply/install_command.h"
 
 namespace underpin {
@@ -12,11 +13,13 @@ namespace {
 constexpr std::size_t most_host_compilers_offered = 2;
 
 /// nvcc reads NVCC_APPEND_FLAGS from 11.5 on, and its last -ccbin counts. An older one takes the
-/// gcc on PATH.
+/// gcc on PATH, and that is the one which torch checks.
 Adjust host_compiler_change(Exposure::Base base, const fs::path& compiler, const Clue& clue,
                             const Failure& failure) {
   const ToolCopies toolkits = copies_of_tool("nvcc", failure);
-  if (!toolkits.empty() && version_less(toolkits.front().version, "11.5")) {
+  const bool is_refused_by_torch = contains_text(clue.line.text, "current installed version of");
+  if (is_refused_by_torch ||
+      (!toolkits.empty() && version_less(toolkits.front().version, "11.5"))) {
     return {effects_of_using_gcc(base, compiler.parent_path(), compiler.filename(), failure)};
   }
   Adjust adjust{
@@ -78,6 +81,52 @@ std::optional<std::uint64_t> newest_accepted_gcc(Finding& finding, const Clue& c
   return parse_number(newest.value_or(""));
 }
 
+/// The one that nvcc has refused, and all others that the build is seen to ask for.
+std::set<Capability> architectures_asked_for(Capability refused, const Clue& clue,
+                                             const Failure& failure) {
+  static const Pattern option(R"((?:arch|architecture|code)[= ]\[?(?:sm|compute)_(\d+))");
+  std::set<Capability> asked = {refused};
+  for (const std::string& number :
+       option.find_all(join(failure.command, " ") + '\n' + clue.context)) {
+    asked.insert(Capability::parse(number).value_or(refused));
+  }
+  return asked;
+}
+
+/// An extension of torch has to stay with torch's major release of CUDA.
+void offer_toolkit_for_architecture(Finding& finding, const Clue& clue, const Failure& failure) {
+  static const Pattern refusal(R"((?:nvcc|ptxas) fatal[^\n]*'(?:sm|compute)_(\d+)')");
+  const auto refused = Capability::parse(join(refusal.find_all(clue.line.text), ""));
+  if (!refused) {
+    return;
+  }
+  if (const std::string releases = toolkits_for(*refused); !releases.empty()) {
+    finding.observe(format("{} can compile for {}", releases, refused->name()));
+  }
+  const std::set<Capability> asked = architectures_asked_for(*refused, clue, failure);
+  const auto has_all = [&](const std::string& version) {
+    const ToolkitRelease* release = toolkit_release(version);
+    return release != nullptr && std::ranges::all_of(asked, [&](Capability one) {
+             return contains(release->architectures, one);
+           });
+  };
+  const std::optional<TorchBuild> torch = torch_of_build(clue, failure);
+  if (torch && !torch->cuda.empty()) {
+    if (has_all(torch->cuda)) {
+      offer_toolkit_of_torch(finding, *torch, clue, failure);
+    } else {
+      finding.observe(torch->account() + ", so its extensions cannot use another major release");
+    }
+    return;
+  }
+  for (const Toolkit& toolkit : installed_toolkits(failure)) {
+    if (has_all(toolkit.version)) {
+      finding.remedies.push_back(using_toolkit(toolkit, failure));
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 void check_host_compiler(Finding& finding, const Clue& clue, const Failure& failure) {
@@ -105,25 +154,18 @@ void check_cuda_toolkits(Finding& finding, const Clue& clue, const Failure& fail
   if (const auto first = failure.environment.find_program("nvcc"); first && toolkits.size() > 1) {
     finding.observe(format("the first on PATH is {}", *first));
   }
-  const ToolCopies wanted = tools_that(toolkits, [&](const std::string& version) {
-    return clue.cause == Cause::cuda_version_mismatch && version == clue.subject;
-  });
-  if (wanted.empty()) {
-    return;
+  if (clue.cause == Cause::gpu_arch_unsupported) {
+    offer_toolkit_for_architecture(finding, clue, failure);
+  } else if (const std::optional<TorchBuild> torch = torch_of_build(clue, failure)) {
+    offer_toolkit_of_torch(finding, *torch, clue, failure);
+  } else {
+    for (const Toolkit& toolkit : installed_toolkits(failure)) {
+      if (toolkit.version == clue.subject) {
+        finding.remedies.push_back(using_toolkit(toolkit, failure));
+        return;
+      }
+    }
   }
-  const fs::path programs = real_path(wanted.front().path).parent_path();
-  Effects effects{
-      {{"CUDA_HOME", Exposure::Mode::set, Exposure::Base::machine, programs.parent_path()},
-       {"PATH", Exposure::Mode::prepend, Exposure::Base::machine, programs}}};
-  refresh_cache(effects,
-                {"CMAKE_CUDA_COMPILER", "CUDA_*_LIBRARY", "CUDA_TOOLKIT_*", "CUDA_NVCC_EXECUTABLE",
-                 "CUDAToolkit_*"},
-                failure);
-  finding.remedies.push_back(
-      {format("use that toolkit, CUDA {}", wanted.front().version),
-       format("export CUDA_HOME={}; {}", shell_quote(programs.parent_path().native()),
-              shell_prepend("PATH", programs.native())),
-       false, Adjust{effects}});
 }
 
 }  // namespace underpin
