@@ -83,8 +83,8 @@ Finding check_on_machine(const Clue& clue, const Failure& failure) {
   const auto* entry =
       std::ranges::find(checks_by_cause, clue.cause, &std::pair<Cause, CauseCheck>::first);
   try {
-    const bool is_explained = blame_older_link_library(finding, clue, failure) ||
-                              blame_setup_for_torch(finding, clue, failure);
+    const bool is_explained = blame_setup_for_torch(finding, clue, failure) ||
+                              blame_older_link_library(finding, clue, failure);
     // No other copy or package brings back a module that a policy of CMake removes.
     if (!is_explained && entry != checks_by_cause.end() && clue.traits.name != "removed-module") {
       entry->second(finding, clue, failure);

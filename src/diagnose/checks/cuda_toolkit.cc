@@ -111,16 +111,16 @@ void offer_toolkit_for_architecture(Finding& finding, const Clue& clue, const Fa
            });
   };
   const std::optional<TorchBuild> torch = torch_of_build(clue, failure);
-  if (torch && !torch->cuda.empty()) {
-    if (has_all(torch->cuda)) {
-      offer_toolkit_of_torch(finding, *torch, clue, failure);
-    } else {
-      finding.observe(torch->account() + ", so its extensions cannot use another major release");
-    }
+  const std::string major = torch ? major_of(torch->cuda) : "";
+  if (torch && has_all(torch->cuda)) {
+    offer_toolkit_of_torch(finding, *torch, clue, failure);
     return;
   }
+  if (torch) {
+    finding.observe(format("{}, so its extensions need CUDA {}", torch->account(), major));
+  }
   for (const Toolkit& toolkit : installed_toolkits(failure)) {
-    if (has_all(toolkit.version)) {
+    if (has_all(toolkit.version) && (!torch || major_of(toolkit.version) == major)) {
       finding.remedies.push_back(using_toolkit(toolkit, failure));
       return;
     }
@@ -156,7 +156,8 @@ void check_cuda_toolkits(Finding& finding, const Clue& clue, const Failure& fail
   }
   if (clue.cause == Cause::gpu_arch_unsupported) {
     offer_toolkit_for_architecture(finding, clue, failure);
-  } else if (const std::optional<TorchBuild> torch = torch_of_build(clue, failure)) {
+  } else if (const std::optional<TorchBuild> torch = torch_of_build(clue, failure);
+             torch && !version_less(torch->cuda, leading_parts(clue.subject, 2))) {
     offer_toolkit_of_torch(finding, *torch, clue, failure);
   } else {
     for (const Toolkit& toolkit : installed_toolkits(failure)) {

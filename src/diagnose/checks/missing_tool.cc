@@ -2,8 +2,10 @@
 
 #include "base/platform.h"
 #include "diagnose/checks/autotools.h"
+#include "diagnose/checks/installed_tools.h"
 #include "diagnose/checks/missing_mpi.h"
 #include "diagnose/checks/mpi_launcher.h"
+#include "diagnose/checks/toolkit_choice.h"
 #include "knowledge/providers.h"
 #include "machine/conda.h"
 #include "machine/prober.h"
@@ -51,6 +53,12 @@ void name_compiler_variables(Finding& finding, const Failure& failure) {
 
 void check_missing_tool(Finding& finding, const Clue& clue, const Failure& failure) {
   if (finding.subject.empty()) {
+    return;
+  }
+  if (blame_cuda_home(finding, clue, failure)) {
+    list_tools(finding, "nvcc", failure);
+    finding.remedies.push_back(
+        {"set CUDA_HOME to the folder above the bin/nvcc of the CUDA that the project needs"});
     return;
   }
   if (contains(finding.subject, '/')) {

@@ -50,9 +50,13 @@ std::optional<Unresolved> unresolved_in(const Clue& clue, const Failure& failure
   return std::nullopt;
 }
 
-/// All that is known of the link's command line.
+/// All that is known of the link's command line, without the linker's own messages.
 std::string link_line(const Clue& clue, const Failure& failure) {
-  return format("{}\n{}", join(failure.command, " "), clue.context);
+  Strings lines = clue.lines_before();
+  std::erase_if(lines,
+                [](const std::string& line) { return contains_text(line, "undefined reference"); });
+  lines.push_back(join(failure.command, " "));
+  return join(lines, "\n");
 }
 
 Paths folders_of_link(const Clue& clue, const Failure& failure) {
@@ -98,9 +102,14 @@ Strings libraries_to_run_with(const Unresolved& unresolved, const Clue& clue,
   if (build_folder_of(failure) || contains_text(line, "-rpath," + folder.native())) {
     return {};  // the program has a RUNPATH
   }
-  Paths files = {unresolved.importer};
+  Paths files;
   for (const std::string& name : library.find_all(line)) {
-    files.push_back(folder / format("lib{}.so", name));
+    if (fs::path file = folder / format("lib{}.so", name); is_file(file)) {
+      files.push_back(std::move(file));
+    }
+  }
+  if (files.empty()) {  // the build does not echo its commands
+    files = {unresolved.importer};
   }
   Loader loader(failure.environment);
   Strings sonames;
@@ -160,6 +169,9 @@ void describe_older_library(Finding& finding, const Unresolved& unresolved, cons
   finding.observe(
       format("{} lacks it{}", short_path(older.path()),
              newer.empty() ? "" : format(", and {} has it", short_path(newer.front().path()))));
+  finding.avoid = {
+      "do not copy a newer one over the system's; --allow-shlib-undefined only moves the error to "
+      "the start of the program"};
   if (const auto gcc = first_gcc_with(unresolved.tag)) {
     finding.observe(format("{} came with GCC {}", unresolved.tag, *gcc));
   }

@@ -92,6 +92,16 @@ bool has_header(const Toolkit& toolkit, const std::string& header) {
          (is_within(toolkit.prefix, "/usr/lib") && is_file("/usr/include/" + header));
 }
 
+bool blame_cuda_home(Finding& finding, const Clue& clue, const Failure& failure) {
+  const fs::path home = failure.environment.get("CUDA_HOME").value_or("");
+  const fs::path nvcc = home / "bin/nvcc";
+  if (home.empty() || is_program(nvcc) || !contains_text(clue.line.text, nvcc.native())) {
+    return false;
+  }
+  finding.summary = format("CUDA_HOME is {}, which has no bin/nvcc", home);
+  return true;
+}
+
 Remedy using_toolkit(const Toolkit& toolkit, const Failure& failure) {
   const Effects effects = effects_of_toolkit(Exposure::Base::machine, toolkit.prefix, failure);
   const bool has_view =
@@ -114,7 +124,7 @@ std::optional<Remedy> fetching_toolkit(const std::string& oldest, const std::str
   nvcc.conda_companions = packages;
   nvcc.conda_companions.emplace_back("cuda-nvcc-impl");
   return Remedy{
-      format("use the nvcc of CUDA {} from conda-forge", oldest == newest ? newest : oldest),
+      format("use a CUDA {} toolkit from conda-forge", oldest == newest ? newest : oldest),
       failure.fix_command(), false,
       Adjust{effects_of_toolkit(Exposure::Base::packages, ".", failure), nvcc}};
 }

@@ -16,6 +16,9 @@ std::vector<Toolkit> installed_toolkits(const Failure& failure);
 /// Whether it has the header, as a toolkit from conda may not.
 bool has_header(const Toolkit& toolkit, const std::string& header);
 
+/// Says so if the build ran the nvcc of a CUDA_HOME that has none, which no change of PATH mends.
+bool blame_cuda_home(Finding& finding, const Clue& clue, const Failure& failure);
+
 /// Leads make, CMake and setup.py to the toolkit, and hides no other program or library.
 Remedy using_toolkit(const Toolkit& toolkit, const Failure& failure);
 

@@ -26,14 +26,16 @@ std::optional<TorchBuild> torch_in(const fs::path& folder, bool is_for_cmake) {
   return TorchBuild{folder, found.empty() ? "" : found.front(), is_for_cmake};
 }
 
-/// The one that the build's Python imports.
+/// The one that the build's Python imports, if it has a CMake package.
 std::optional<TorchBuild> torch_of_python(const Failure& failure) {
   const fs::path python = python_of_build(failure);
   try {
     for (const fs::path& site :
          PythonInstallation::find(python, failure.environment, Root()).search_path) {
       if (is_file(site / "torch/__init__.py")) {
-        return torch_in(site / "torch", /*is_for_cmake=*/true);
+        return is_file(site / "torch/share/cmake/Torch/TorchConfig.cmake")
+                   ? torch_in(site / "torch", /*is_for_cmake=*/true)
+                   : std::nullopt;
       }
     }
   } catch (const Error&) {
@@ -111,6 +113,12 @@ bool is_of_same_major(const std::optional<Toolkit>& toolkit, const TorchBuild& t
   return toolkit && major_of(toolkit->version) == major_of(torch.cuda);
 }
 
+/// Whether torch's CMake package would find it, and all that it needs in it.
+bool suits_cmake(const std::optional<Toolkit>& toolkit, const TorchBuild& torch) {
+  return toolkit && is_of_same_major(toolkit, torch) && toolkit->is_on_path &&
+         has_header(*toolkit, header_of_libraries);
+}
+
 void describe_toolkit(Finding& finding, const TorchBuild& torch,
                       const std::optional<Toolkit>& toolkit) {
   finding.observe(
@@ -174,34 +182,93 @@ bool has_own_libtorch() {
 }
 
 /// torch's package enables CUDA, with any toolkit that it finds.
-bool offer_cmake_package(Finding& finding, const Failure& failure) {
-  const std::optional<TorchBuild> torch = torch_of_python(failure);
-  const fs::path packages = torch ? torch->folder / "share/cmake" : "";
-  if (!torch || !is_file(packages / "Torch/TorchConfig.cmake") || has_own_libtorch()) {
-    return false;
-  }
-  finding.observe(format("the torch of {} has it, in a folder that CMake does not search",
-                         python_of_build(failure)));
+std::vector<Remedy> ways_to_give_cmake(Finding& finding, const TorchBuild& torch,
+                                       const Failure& failure) {
+  const fs::path packages = torch.folder / "share/cmake";
   const std::string summary = format("put {} on CMAKE_PREFIX_PATH", short_path(packages));
   const Exposure exposure{"CMAKE_PREFIX_PATH", Exposure::Mode::append, Exposure::Base::machine,
                           packages};
   const std::optional<Toolkit> toolkit =
-      torch->cuda.empty() ? std::nullopt : toolkit_in_use(failure);
-  if (torch->cuda.empty() || (is_of_same_major(toolkit, *torch) && toolkit.value().is_on_path &&
-                              has_header(toolkit.value(), header_of_libraries))) {
-    finding.remedies.push_back({summary, shell_append("CMAKE_PREFIX_PATH", packages.native()),
-                                false, Adjust{{{exposure}}}});
-    return true;
+      torch.cuda.empty() ? std::nullopt : toolkit_in_use(failure);
+  if (torch.cuda.empty() || suits_cmake(toolkit, torch)) {
+    return {{summary, shell_append("CMAKE_PREFIX_PATH", packages.native()), false,
+             Adjust{{{exposure}}}}};
   }
-  describe_toolkit(finding, *torch, toolkit);
-  for (auto& [remedy, version] : toolkits_for_torch(*torch, /*must_be_exact=*/false, failure)) {
+  describe_toolkit(finding, torch, toolkit);
+  std::vector<Remedy> remedies;
+  for (auto& [remedy, version] : toolkits_for_torch(torch, /*must_be_exact=*/false, failure)) {
     remedy.summary = format("{}, and {}", summary, remedy.summary);
     remedy.command = failure.fix_command();
     exposures_of(remedy).push_back(exposure);
-    finding.remedies.push_back(remedy);
+    remedies.push_back(remedy);
   }
-  finding.remedies.push_back(
-      {format("to fix this permanently, install CUDA {}, and {}", torch->cuda, summary)});
+  remedies.push_back(
+      {format("to fix this permanently, install CUDA {}, and {}", torch.cuda, summary)});
+  return remedies;
+}
+
+bool offer_cmake_package(Finding& finding, const Failure& failure) {
+  const std::optional<TorchBuild> torch = torch_of_python(failure);
+  if (!torch || has_own_libtorch()) {
+    return false;
+  }
+  finding.observe(format("the torch of {} has it, in a folder that CMake does not search",
+                         python_of_build(failure)));
+  finding.remedies = ways_to_give_cmake(finding, *torch, failure);
+  return true;
+}
+
+/// CMake searches beside each folder on PATH, and so takes the torch of a conda environment that
+/// lies behind the active virtual one.
+bool blame_torch_behind_path(Finding& finding, const Clue& clue, const Failure& failure) {
+  if (!contains_text(clue.line.text, "torch") && !contains_text(clue.line.text, "c10")) {
+    return false;
+  }
+  CmakeCache cache = cmake_cache_of(failure);
+  const fs::path prefix = plain_folder(fs::path(cache["Torch_DIR"]) / "../../..");
+  const std::string chosen =
+      format("{} {} {}", join(failure.command, " "), cache["CMAKE_PREFIX_PATH"],
+             failure.environment.get("CMAKE_PREFIX_PATH").value_or(""));
+  if (!contains(failure.environment.path_list("PATH"), prefix / "bin") ||
+      !is_conda_prefix(prefix) || !contains_text(clue.line.text, prefix.native() + '/') ||
+      contains_text(chosen, prefix.native())) {
+    return false;
+  }
+  const std::optional<TorchBuild> own = torch_of_python(failure);
+  if (!own || is_within(real_path(own->folder), real_path(prefix))) {
+    return false;
+  }
+  finding.cause = Cause::environment_shadowing;
+  finding.subject = "torch";
+  finding.summary =
+      format("CMake has taken the torch of {}, and not that of the active Python", prefix);
+  finding.observe(format("{} imports {}", python_of_build(failure), short_path(own->folder)));
+  finding.remedies = ways_to_give_cmake(finding, *own, failure);
+  for (Remedy& remedy : finding.remedies) {
+    if (auto* adjust = std::get_if<Adjust>(&remedy.action)) {
+      Strings entries = {"Torch_DIR",   "Caffe2_DIR",    "TORCH_LIBRARY",
+                         "c10_LIBRARY", "C10_*_LIBRARY", "kineto_LIBRARY"};
+      std::ranges::copy(adjust->effects.forgotten, std::back_inserter(entries));
+      refresh_cache(adjust->effects, entries, failure);
+      remedy.command = failure.fix_command();
+    }
+  }
+  return true;
+}
+
+/// cpp_extension.load builds with any nvcc, and the module then needs the runtime of that one.
+bool blame_toolkit_of_module(Finding& finding, const Clue& clue, const Failure& failure) {
+  const std::optional<TorchBuild> torch = torch_of_build(clue, failure);
+  const std::optional<Toolkit> toolkit = torch ? toolkit_in_use(failure) : std::nullopt;
+  if (!torch || !toolkit || torch->is_for_cmake || is_of_same_major(toolkit, *torch) ||
+      !clue.subject.starts_with("libcudart.so." + major_of(toolkit->version))) {
+    return false;
+  }
+  finding.cause = Cause::cuda_version_mismatch;
+  finding.subject = torch->cuda;
+  finding.summary = format("the extension is built with CUDA {}, and torch with {}",
+                           toolkit->version, torch->cuda);
+  offer_toolkit_of_torch(finding, *torch, clue, failure);
   return true;
 }
 
@@ -212,9 +279,7 @@ bool is_for_want_of_a_toolkit(const Clue& clue) {
           matches_any({"CUDA", "CUDA_*", "CUDAToolkit"}, clue.subject));
 }
 
-}  // namespace
-
-std::optional<TorchBuild> torch_of_build(const Clue& clue, const Failure& failure) {
+std::optional<TorchBuild> torch_in_evidence(const Clue& clue, const Failure& failure) {
   static const Pattern own_file(R"((/[^\s"':]+/torch)/(?:utils/cpp_extension\.py|include\b))");
   if (const fs::path package = cmake_cache_of(failure)["Torch_DIR"]; package.is_absolute()) {
     const Paths of_conda =
@@ -227,14 +292,28 @@ std::optional<TorchBuild> torch_of_build(const Clue& clue, const Failure& failur
       return torch_in(folders.back(), /*is_for_cmake=*/false);
     }
   }
-  return std::nullopt;
+  // setuptools prints no traceback for a program that is not there.
+  const bool builds_extension =
+      contains_text(failure.log.ending, "running build_ext") &&
+      (contains_text(failure.log.opening, "No CUDA runtime is found, using CUDA_HOME") ||
+       contains_text(read_settings_file(failure.folder_entered() / "setup.py"),
+                     "torch.utils.cpp_extension"));
+  const std::optional<TorchBuild> imported =
+      builds_extension ? torch_of_python(failure) : std::nullopt;
+  return imported ? torch_in(imported->folder, /*is_for_cmake=*/false) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<TorchBuild> torch_of_build(const Clue& clue, const Failure& failure) {
+  const std::optional<TorchBuild> torch = torch_in_evidence(clue, failure);
+  return torch && !torch->cuda.empty() ? torch : std::nullopt;
 }
 
 void offer_toolkit_of_torch(Finding& finding, const TorchBuild& torch, const Clue& clue,
                             const Failure& failure) {
   const std::optional<Toolkit> toolkit = toolkit_in_use(failure);
-  if (torch.cuda.empty() ||
-      (toolkit && toolkit->version == torch.cuda && !is_for_want_of_a_toolkit(clue))) {
+  if (toolkit && toolkit->version == torch.cuda && !is_for_want_of_a_toolkit(clue)) {
     return;
   }
   describe_toolkit(finding, torch, toolkit);
@@ -250,16 +329,27 @@ bool blame_setup_for_torch(Finding& finding, const Clue& clue, const Failure& fa
   if (clue.cause == Cause::missing_package && clue.subject == "Torch") {
     return offer_cmake_package(finding, failure);
   }
+  if (clue.cause == Cause::missing_library && clue.subject.starts_with("libcudart.so.")) {
+    return blame_toolkit_of_module(finding, clue, failure);
+  }
   const bool lacks_architecture = clue.traits.name == "no-architecture";
-  const std::optional<TorchBuild> torch = lacks_architecture || is_for_want_of_a_toolkit(clue)
-                                              ? torch_of_build(clue, failure)
-                                              : std::nullopt;
-  if (!torch || torch->cuda.empty()) {
+  if (!lacks_architecture && !is_for_want_of_a_toolkit(clue)) {
+    return blame_torch_behind_path(finding, clue, failure);
+  }
+  const std::optional<TorchBuild> torch = torch_of_build(clue, failure);
+  if (!torch) {
     return false;
   }
   if (lacks_architecture) {
     offer_architectures(finding, *torch, failure);
     return finding.is_repairable();
+  }
+  if (suits_cmake(toolkit_in_use(failure), *torch)) {
+    return false;
+  }
+  blame_cuda_home(finding, clue, failure);
+  if (clue.subject == "CUDA") {
+    finding.summary = "torch finds no CUDA toolkit to build with";
   }
   offer_toolkit_of_torch(finding, *torch, clue, failure);
   finding.remedies.push_back({format(

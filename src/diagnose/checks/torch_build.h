@@ -16,15 +16,15 @@ struct TorchBuild {
   }
 };
 
-/// The one that the output or CMake's cache shows to be in use.
+/// The one that the output or CMake's cache shows to be in use, if it is built for CUDA.
 std::optional<TorchBuild> torch_of_build(const Clue& clue, const Failure& failure);
 
 /// Offers a toolkit of its release, from this machine and then from conda-forge.
 void offer_toolkit_of_torch(Finding& finding, const TorchBuild& torch, const Clue& clue,
                             const Failure& failure);
 
-/// For a build that does not find its Python's torch, a toolkit for that, or a GPU to compile for.
-/// False for any other failure.
+/// For a build that does not find its Python's own torch, a toolkit for that, or a GPU to compile
+/// for. False for any other failure.
 bool blame_setup_for_torch(Finding& finding, const Clue& clue, const Failure& failure);
 
 }  // namespace underpin

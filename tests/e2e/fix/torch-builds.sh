@@ -47,6 +47,15 @@ PATH=~/own/bin:$PATH repairs missing-package cmake -B build
 expect 0 underpin exec -- cmake -B build
 says "torch of $HOME/own"
 
+# CMake finds the torch of a conda environment behind the active one, and that one fails.
+next_project
+mkdir -p ~/base/{bin,conda-meta,share/cmake/Torch}
+echo "message(\"$HOME/base/lib/libc10.so: undefined reference to 'at'\")
+message(FATAL_ERROR stop)" >~/base/share/cmake/Torch/TorchConfig.cmake
+cp ../project/CMakeLists.txt .
+PATH=~/own/bin:~/base/bin:$PATH repairs environment-shadowing cmake -B build
+grep -q "^Torch_DIR.*$HOME/own" build/CMakeCache.txt || fail "the cache names another torch"
+
 # The older toolkit is in a conda environment, whose Python must not come along.
 make_toolkit ~/cuda-13 13.0 70 include
 make_toolkit ~/conda 12.2 120 "targets/$(uname -m | sed s/aarch64/sbsa/)-linux/include"
@@ -63,6 +72,10 @@ same "$(tail -n 1 "$stdout")" '7.0;9.0+PTX'
 
 next_project
 repairs gpu-arch-unsupported nvcc -arch=sm_70
+
+next_project
+CUDA_HOME=~/gone expect 1 underpin run -- sh -c "\$CUDA_HOME/bin/nvcc"
+says "CUDA_HOME is $HOME/gone, which has no bin/nvcc"
 
 # No toolkit has both.
 next_project
