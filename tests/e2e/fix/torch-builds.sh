@@ -71,10 +71,10 @@ says 'headers of 12.2'
 same "$(tail -n 1 "$stdout")" '7.0;9.0+PTX'
 
 next_project
-repairs gpu-arch-unsupported nvcc -arch=sm_70
+repairs gpu-arch-unsupported nvcc -arch=sm_70 --version
 
 next_project
-CUDA_HOME=~/gone expect 1 underpin run -- sh -c "\$CUDA_HOME/bin/nvcc"
+CUDA_HOME=~/gone expect 127 underpin run -- sh -c "\$CUDA_HOME/bin/nvcc"
 says "CUDA_HOME is $HOME/gone, which has no bin/nvcc"
 
 # No toolkit has both.
