@@ -3,8 +3,10 @@
 #include "base/version_range.h"
 #include "doctor/doctor.h"
 #include "doctor/python_environment.h"
+#include "elf/gfx_code.h"
 #include "environments/installers.h"
 #include "environments/package_remedies.h"
+#include "why/gfx_fit.h"
 #include "why/gpu_fit.h"
 
 namespace underpin {
@@ -21,16 +23,50 @@ class VariantJudge {
       const std::optional<Finding> finding = judge_driver();
       return finding ? Findings{*finding} : judge_kernels();
     }
+    if (!build_.rocm.empty() && (gpu_.amd.has_card || !has_nvidia)) {
+      return judge_for_amd();
+    }
     if (has_nvidia && !build_.variant().empty()) {
       Finding finding{Cause::cpu_only_build, build_.signs->module, Severity::warning,
                       format("{} cannot use this machine's NVIDIA GPU", build_.title())};
       finding.remedies = {build_for_nvidia()};
       return {finding};
     }
+    if (gpu_.amd.has_discrete_gpu() && !gpu_.driver.has_card && !build_.variant().empty()) {
+      Finding finding{Cause::cpu_only_build, build_.signs->module, Severity::warning,
+                      format("{} cannot use this machine's AMD GPU", build_.title())};
+      finding.remedies = {build_for_amd()};
+      return {finding};
+    }
     return {};
   }
 
  private:
+  Findings judge_for_amd() const {
+    std::optional<Finding> finding =
+        gpu_.amd.gpus.empty()
+            ? std::nullopt
+            : judge_gfx_targets(build_.title(), read_gfx_targets(ElfFile(build_.kernels)),
+                                gpu_.amd.gpus);
+    return finding ? Findings{*finding} : Findings();
+  }
+
+  Remedy build_for_amd() const {
+    const std::string summary = format("install a build of {} for ROCm", build_.signs->module);
+    if (build_.signs->index.empty()) {
+      return {summary};
+    }
+    return {summary + "; upstream has an index for each release of ROCm",
+            from_own_index(InstallerCommands(inventory_, false), build_.signs->rocm_variant)};
+  }
+
+  std::string from_own_index(const InstallerCommands& commands, const std::string& variant) const {
+    Strings names;
+    std::ranges::transform(family(), std::back_inserter(names), &Requirement::name);
+    return commands.install(names, {"--force-reinstall", "--index-url",
+                                    replace_all(build_.signs->index, "{}", variant)});
+  }
+
   std::string newest_cuda() const { return gpu_.answer ? gpu_.answer->newest_cuda : ""; }
 
   /// A wheel has machine code, so it needs only a driver of its major release.
@@ -108,13 +144,9 @@ class VariantJudge {
       return {summary,
               commands.install({"pytorch=*=cuda*", "cuda-version=" + major_of(variant->cuda)})};
     }
-    std::vector<Requirement> wanted = family();
-    Strings names;
-    std::ranges::transform(wanted, std::back_inserter(names), &Requirement::name);
-    Remedy remedy{summary,
-                  commands.install(names, {"--force-reinstall", "--index-url",
-                                           replace_all(build_.signs->index, "{}", variant->name)})};
+    Remedy remedy{summary, from_own_index(commands, variant->name)};
     if (major_of(variant->cuda) == "12" && version_less("13", build_.cuda)) {
+      std::vector<Requirement> wanted = family();
       wanted.front().specifiers = build_.signs->cuda_12;
       remedy.action = installing(inventory_, wanted).action;
     }

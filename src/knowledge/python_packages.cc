@@ -16,11 +16,12 @@ const std::vector<BuildSigns>& build_signs() {
   static const std::vector<BuildSigns> all = [] {
     std::vector<BuildSigns> read;
     for (const TomlTable& row : python_rows("build")) {
-      row.allow_only(
-          {"module", "file", "cuda", "rocm", "plain", "kernels", "cuda_12", "index", "source"});
+      row.allow_only({"module", "file", "cuda", "rocm", "plain", "kernels", "cuda_12", "index",
+                      "rocm_variant", "source"});
       read.push_back({row.text("module"), row.text_or("file", ""), row.text_or("cuda", ""),
                       row.text_or("rocm", ""), row.text_or("plain", ""), row.texts("kernels"),
-                      row.text_or("cuda_12", ""), row.text_or("index", "")});
+                      row.text_or("cuda_12", ""), row.text_or("index", ""),
+                      row.text_or("rocm_variant", "")});
     }
     return read;
   }();

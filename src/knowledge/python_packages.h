@@ -16,6 +16,7 @@ struct BuildSigns {
   Strings kernels;
   std::string cuda_12;
   std::string index;
+  std::string rocm_variant;
 };
 
 const std::vector<BuildSigns>& build_signs();

@@ -21,7 +21,9 @@ void Inventory::read_site(const fs::path& site) {
                           ? PackageRecord::of_info_folder(site / entry)
                           : std::nullopt) {
       append_once(sites_, site);
-      (find(record->name) == nullptr ? packages_ : hidden_).push_back(std::move(*record));
+      const bool is_first =
+          by_name_.try_emplace(normal_project_name(record->name), packages_.size()).second;
+      (is_first ? packages_ : hidden_).push_back(std::move(*record));
     }
   }
 }
@@ -62,9 +64,8 @@ fs::path Inventory::own_site() const {
 }
 
 const PackageRecord* Inventory::find(std::string_view name) const {
-  const auto found = std::ranges::find_if(
-      packages_, [&](const PackageRecord& package) { return package.is_called(name); });
-  return found == packages_.end() ? nullptr : &*found;
+  const auto found = by_name_.find(normal_project_name(name));
+  return found == by_name_.end() ? nullptr : &packages_[found->second];
 }
 
 const PackageRecord* Inventory::owner_of(const std::string& top_level_module) const {

@@ -46,6 +46,7 @@ class Inventory {
   PythonInstallation python_;
   Paths sites_;
   PackageRecords packages_;
+  std::map<std::string, std::size_t> by_name_;
   PackageRecords hidden_;
   PackageRecords conda_packages_;
 };

@@ -29,8 +29,9 @@
 #include "packages/rpm_metadata.h"
 #include "pins/manifest.h"
 #include "python/literals.h"
-#include "python/metadata.h"
+#include "python/records.h"
 #include "python/source.h"
+#include "python/versions.h"
 #include "python/wheel_tags.h"
 #include "repair/repairs_file.h"
 #include "report/snapshots.h"
@@ -128,7 +129,11 @@ void fuzz_wheel(std::string_view input) {
             (tags->oldest_glibc(architectures::x86_64) && !tags->wanted_python().empty()));
   }
   ExtensionName::parse(input);
-  required_projects(input);
+  for (const Requirement& requirement : Metadata::parse(input).requirements) {
+    requirement.applies_to({11}, "all");
+    meets_specifiers(requirement.name, requirement.specifiers);
+  }
+  parse_file_record(input);
 }
 
 void fuzz_log(std::string_view input) {

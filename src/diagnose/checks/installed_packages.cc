@@ -1,6 +1,7 @@
 #include "diagnose/checks/installed_packages.h"
 
 #include "diagnose/checks/load_failure.h"
+#include "diagnose/checks/missing_module.h"
 #include "diagnose/checks/python_command.h"
 #include "environments/faults.h"
 #include "environments/package_remedies.h"
@@ -31,6 +32,12 @@ bool is_about_packages(const Finding& finding) {
                                return std::holds_alternative<LayerPackages>(remedy.action);
                              }) ||
          finding.cause == Cause::framework_version_mismatch;
+}
+
+/// For a traceback with no file of the Python that was chosen.
+bool is_in_other_python(const Failure& failure) {
+  static const Pattern installed_frame(R"(File "/[^"\n]+-packages/)");
+  return installed_frame.found_in(failure.log.ending);
 }
 
 void add_remedies(std::vector<Remedy>& remedies, const std::vector<Remedy>& more) {
@@ -92,14 +99,17 @@ void blame_installed_packages(Findings& findings, const Failure& failure) {
   Finding& finding = findings.front();
   const bool has_traceback = contains_text(failure.log.ending, "Traceback (most recent call last)");
   if (failure.command.empty() || !contains(causes_in_packages, finding.cause) ||
-      (!has_traceback && std::ranges::none_of(failure.words(), is_python_name))) {
+      (!has_traceback && finding.cause != Cause::python_module_missing && std::ranges::none_of(failure.words(), is_python_name))) {
     return;
   }
   try {
     const Inventory inventory(
-        PythonInstallation::find(choose_python(failure.words(), failure.environment).value_or(""),
+        PythonInstallation::find(python_of_build(failure),
                                  failure.environment, Root()));
     Strings modules = modules_in_traceback(failure.log.ending, inventory.sites());
+    if (modules.empty() && is_in_other_python(failure)) {
+      return;
+    }
     if (finding.cause == Cause::python_module_missing && modules.empty()) {
       modules = {finding.subject};
     }

@@ -12,11 +12,11 @@ echo 'GLIBCXX_3.4.21 { global: old; };' >versions
 make_library conda/lib/libstdc++.so.6 'int old;' -Wl,--version-script=versions
 
 PATH=$PWD/conda/bin:$PATH expect 0 underpin doctor --json
-says "conda's Python 3.7.4 hides the system's"
+json '.findings[] | select(.summary | test("3.7.4 hides")) | .severity' note
 finds warning environment-shadowing "conda's Python loads an older libstdc++"
 says 'goes up to GLIBCXX_3.4.21'
 CONDA_DEFAULT_ENV=chosen PATH=$PWD/conda/bin:$PATH expect 0 underpin doctor --json
-finds note environment-shadowing "conda's Python 3.7.4 hides"
+never_says "conda's Python 3.7.4 hides"
 
 # The real one is preloaded for a build of underpin that is not static.
 LD_PRELOAD=$(g++ -print-file-name=libstdc++.so.6) LD_LIBRARY_PATH=$PWD/conda/lib \
