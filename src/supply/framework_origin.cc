@@ -57,7 +57,7 @@ std::optional<fs::path> environment_with(const fs::path& file) {
     return site;
   }
   for (const char* way_up : {"..", "../../.."}) {
-    if (const fs::path prefix = real_path(file.parent_path() / way_up); is_conda_prefix(prefix)) {
+    if (fs::path prefix = real_path(file.parent_path() / way_up); is_conda_prefix(prefix)) {
       return prefix;
     }
   }
