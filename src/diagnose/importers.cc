@@ -18,11 +18,13 @@ struct Traceback {
   Paths folders;    ///< of the source files
   Strings modules;  ///< top-level names from import statements
   Strings names;    ///< every identifier in the innermost statements
+  Strings wanted;   ///< the top-level modules that those statements import
 };
 
 Traceback read_traceback(const Clue& clue, const Failure& failure) {
   static const Pattern frame(R"re((?:File "|^)([^"<]+\.py)(?:", line |:\d+: in ))re");
   static const Pattern statement(R"((?:\bfrom|\bimport|-m) +(\w+))");
+  static const Pattern direct_import(R"((?:^\s*(?:from|import) +|\bimport_module\(['"])(\w+))");
   static const Pattern identifier(R"((\w+))");
   Strings lines = clue.lines_before();
   lines.insert(lines.begin(), join(failure.command, " "));
@@ -31,6 +33,7 @@ Traceback read_traceback(const Clue& clue, const Failure& failure) {
     const Strings files = frame.find_all(line);
     if (files.empty() && traceback.folders.empty()) {
       std::ranges::copy(identifier.find_all(line), std::back_inserter(traceback.names));
+      std::ranges::copy(direct_import.find_all(line), std::back_inserter(traceback.wanted));
     }
     for (const std::string& file : files) {
       const fs::path folder = real_path(file).parent_path();
@@ -58,13 +61,21 @@ Paths places_to_look(const Traceback& traceback, const Paths& module_path) {
     import_roots.push_back(root);
   }
   import_roots.insert(import_roots.end(), module_path.begin(), module_path.end());
-  for (const std::string& module : traceback.modules) {
-    for (const fs::path& root : import_roots) {
-      for (const char* ending : {"", ".so", ".*.so"}) {
-        std::ranges::copy(glob_under(root, module + ending), std::back_inserter(places));
+  const auto files_of = [&](const Strings& modules, const Strings& endings) {
+    Paths files;
+    for (const std::string& module : modules) {
+      for (const fs::path& root : import_roots) {
+        for (const std::string& ending : endings) {
+          std::ranges::copy(glob_under(root, module + ending), std::back_inserter(files));
+        }
       }
     }
-  }
+    return files;
+  };
+  // CNTK's extension lies beside its package, whose own libraries do not all load alone.
+  std::ranges::copy(files_of(traceback.wanted, {".so", ".*.so"}),
+                    std::inserter(places, places.begin()));
+  std::ranges::copy(files_of(traceback.modules, {"", ".so", ".*.so"}), std::back_inserter(places));
   places.push_back(real_path("."));
   std::ranges::copy_if(module_path, std::back_inserter(places), [](const fs::path& folder) {
     return folder.native().ends_with("-packages");
