@@ -91,6 +91,27 @@ std::optional<Finding> Verifier::obstacle_for(const std::string& platform) {
   return has_error(faults) ? std::optional(faults.front()) : std::nullopt;
 }
 
+/// Nothing if the framework got to the GPU, or failed for another reason.
+std::optional<Finding> Verifier::why_not_on_gpu(const std::string& name, const std::string& title,
+                                                const Trial& trial) {
+  auto told = told_by_script(trial.output);
+  if (told["build"] == "cpu") {
+    return cpu_only_finding(name, title + " is built for the CPU alone");
+  }
+  const bool is_on_cpu = !told["device"].empty() && !names_gpu(told["device"]);
+  std::optional<Finding> obstacle =
+      is_on_cpu || told["step"] == "device" ? obstacle_for(told["platform"]) : std::nullopt;
+  if (obstacle || !is_on_cpu) {
+    return obstacle;
+  }
+  Finding finding = diagnose_trial({python_, "-c", "import " + name}, trial);
+  if (finding.cause != Cause::undetermined) {
+    return finding;
+  }
+  return cpu_only_finding(
+      name, title + " fell back to the CPU" + (gpu().works() ? ", though the GPU works" : ""));
+}
+
 Check Verifier::check_framework(const std::string& name) {
   if (python_.empty()) {
     return Check::skipped(
@@ -115,22 +136,8 @@ Check Verifier::check_framework(const std::string& name) {
 
   auto told = told_by_script(trial.output);
   const std::string title(trim(format("{} {}", name, told["version"])));
-  if (wants_gpu && told["build"] == "cpu") {
-    return Check::failed(name, cpu_only_finding(name, title + " is built for the CPU alone"));
-  }
-  const bool is_on_cpu = !told["device"].empty() && !names_gpu(told["device"]);
-  if (wants_gpu && (is_on_cpu || told["step"] == "device")) {
-    if (auto obstacle = obstacle_for(told["platform"])) {
-      return Check::failed(name, *obstacle);
-    }
-  }
-  if (wants_gpu && is_on_cpu) {
-    Finding finding = diagnose_trial({python_, "-c", "import " + name}, trial);
-    if (finding.cause == Cause::undetermined) {
-      finding = cpu_only_finding(
-          name, title + " fell back to the CPU" + (gpu().works() ? ", though the GPU works" : ""));
-    }
-    return Check::failed(name, finding);
+  if (auto fault = wants_gpu ? why_not_on_gpu(name, title, trial) : std::nullopt) {
+    return Check::failed(name, *fault);
   }
   for (const FrameworkStep& step : framework_steps) {
     const auto numbers = told.find(step.key);

@@ -39,6 +39,8 @@ class Verifier {
 
   /// Why no GPU can be used.
   Finding gpu_obstacle();
+  std::optional<Finding> why_not_on_gpu(const std::string& name, const std::string& title,
+                                        const Trial& trial);
   std::optional<Finding> obstacle_for(const std::string& platform);
 
   /// The root cause of a probe's failure, checked against this machine.

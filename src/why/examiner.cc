@@ -135,6 +135,21 @@ TargetVerdict Examiner::conclude(LoadAttempt attempt, const Terms& terms) {
   }
   judge_.judge_hazards(process, name);
 
+  list_with_device_code(attempt, terms);
+  if (uses_cuda_runtime(verdict)) {
+    if (const std::optional<Finding> stub = check_driver_for_cuda(judge_.context(process))) {
+      groups_.record(name, *stub);
+    }
+  }
+  judge_gpus(verdict, terms);
+  judge_amd_gpus(verdict, terms);
+  return std::move(verdict);
+}
+
+/// Fills in the verdict's libraries. Device code is read only where it is shown or judged.
+void Examiner::list_with_device_code(LoadAttempt& attempt, const Terms& terms) {
+  TargetVerdict& verdict = attempt.verdict;
+  const Process& process = attempt.process;
   if (attempt.object && (!terms.is_one_of_many || may_judge_gpus())) {
     verdict.device_code = read_device_code(process.file(*attempt.object));
   }
@@ -150,14 +165,6 @@ TargetVerdict Examiner::conclude(LoadAttempt attempt, const Terms& terms) {
     }
     verdict.libraries.push_back(std::move(library));
   }
-  if (uses_cuda_runtime(verdict)) {
-    if (const std::optional<Finding> stub = check_driver_for_cuda(judge_.context(process))) {
-      groups_.record(name, *stub);
-    }
-  }
-  judge_gpus(verdict, terms);
-  judge_amd_gpus(verdict, terms);
-  return std::move(verdict);
 }
 
 void Examiner::record_obstacle(const std::string& name, const LoadAttempt& attempt,

@@ -40,6 +40,7 @@ class Examiner {
   LoadAttempt attempt_script(const std::string& path);
   LoadAttempt attempt_program(const std::string& path, std::shared_ptr<const ElfFile> file);
   std::optional<Finding> check_architecture(const std::string& path, const ElfFile& file);
+  void list_with_device_code(LoadAttempt& attempt, const Terms& terms);
   void record_obstacle(const std::string& name, const LoadAttempt& attempt,
                        const std::string& tolerated_because);
   void record_assumptions(const std::string& name, const LoadAttempt& attempt);
