@@ -19,6 +19,10 @@ std::string release_in(const std::string& text, const std::string& expression) {
   return found.empty() ? "" : found.back();
 }
 
+FrameworkBuild build_told_by(const std::string& text, const BuildSigns& signs) {
+  return {&signs, nullptr, release_in(text, signs.cuda), release_in(text, signs.rocm)};
+}
+
 }  // namespace
 
 std::string FrameworkBuild::variant() const {
@@ -37,6 +41,15 @@ std::string FrameworkBuild::title() const {
   return package->title() + (variant().empty() ? "" : format(" ({})", variant()));
 }
 
+std::optional<FrameworkBuild> build_in_folder(const fs::path& folder) {
+  const auto signs =
+      std::ranges::find(build_signs(), folder.filename().native(), &BuildSigns::module);
+  if (signs == build_signs().end() || !is_file(folder.parent_path() / signs->file)) {
+    return std::nullopt;
+  }
+  return build_told_by(read_settings_file(folder.parent_path() / signs->file), *signs);
+}
+
 std::vector<FrameworkBuild> framework_builds(const Inventory& inventory) {
   std::vector<FrameworkBuild> builds;
   for (const BuildSigns& signs : build_signs()) {
@@ -46,8 +59,8 @@ std::vector<FrameworkBuild> framework_builds(const Inventory& inventory) {
     }
     const std::string text = signs.file.empty() ? names_of_packages(inventory)
                                                 : read_settings_file(package->base / signs.file);
-    FrameworkBuild build{&signs, package, release_in(text, signs.cuda),
-                         release_in(text, signs.rocm)};
+    FrameworkBuild build = build_told_by(text, signs);
+    build.package = package;
     for (const fs::path library : signs.kernels) {
       for (const fs::path& path :
            {inventory.prefix() / "lib" / library.filename(), package->base / library}) {

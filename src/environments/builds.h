@@ -25,6 +25,9 @@ struct FrameworkBuild {
   std::string title() const;
 };
 
+/// What the framework in this folder, such as SITE/torch, says of itself. It has no `package`.
+std::optional<FrameworkBuild> build_in_folder(const fs::path& folder);
+
 std::vector<FrameworkBuild> framework_builds(const Inventory& inventory);
 
 /// Whether much is built against the package, so that a repair changes it last of all.

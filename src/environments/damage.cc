@@ -109,7 +109,10 @@ PackageFault fault_in(const PackageRecord& package, Paths files, Cause cause,
 }
 
 std::string files_text(const Paths& files) {
-  return files.size() == 1 ? files.front().filename().native() : counted(files.size(), "file");
+  const auto binary = std::ranges::find_if(files, is_binary_path);
+  const std::string first = (binary == files.end() ? files.front() : *binary).filename();
+  return files.size() == 1 ? first
+                           : format("{} and {}", first, counted(files.size() - 1, "more file"));
 }
 
 PackageFault lost_files(const PackageRecord& package, const Damage& damage,
@@ -168,6 +171,23 @@ const PackageRecord* replacement_of(const PackageRecord& record, const Inventory
   return nullptr;
 }
 
+/// A library that conda's release has left in lib/, and that the other release now runs on.
+std::optional<std::string> library_left_behind(const PackageRecord& record,
+                                               const PackageRecord& package) {
+  const Paths own = package.binaries();
+  for (const fs::path& binary : record.version == package.version ? Paths() : own) {
+    for (const std::string& soname : ElfFile(binary).needed()) {
+      if (std::ranges::count(record.files, "lib/" + soname, &ListedFile::path) > 0 &&
+          std::ranges::none_of(own, [&](const fs::path& file) {
+            return file.filename() == soname && is_file(file) && !fs::is_symlink(file);
+          })) {
+        return soname;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 PackageFault replaced_package(const PackageRecord& record, const PackageRecord& package,
                               const Inventory& inventory) {
   const bool is_from_index = package.installer != Installer::conda;
@@ -176,7 +196,13 @@ PackageFault replaced_package(const PackageRecord& record, const PackageRecord& 
                          is_from_index ? " from a package index" : "", record.title())};
   finding.observe("conda's other packages were chosen for the release that it still lists");
   finding.remedies = {restoring(inventory, record, &package)};
-  return {PackageFault::Kind::damage, finding, package.modules, package.binaries()};
+  const std::optional<std::string> left = library_left_behind(record, package);
+  if (left) {
+    finding.severity = Severity::error;
+    finding.observe(format("it loads {} of {}, which is another release", *left, record.title()));
+  }
+  return {PackageFault::Kind::damage, finding, package.modules, package.binaries(),
+          left ? package.modules : Strings()};
 }
 
 void add_faults_of(const PackageRecord& package, const Inventory& inventory,
@@ -204,7 +230,7 @@ void add_faults_of(const PackageRecord& package, const Inventory& inventory,
         package, files, is_broken ? Cause::broken_library : Cause::dependency_version_mismatch,
         format("{} of {} {} {}", files_text(files), package.title(),
                files.size() == 1 ? "is" : "are",
-               is_broken ? "damaged" : "not as the package installed"));
+               is_broken ? "damaged" : "no longer what was installed"));
     fault.stopped_modules = is_broken ? modules_that_open(files, inventory) : Strings();
     fault.finding.severity = is_broken ? Severity::error : Severity::warning;
     fault.finding.remedies = {restoring(inventory, package)};

@@ -1,6 +1,7 @@
 #include "environments/faults.h"
 
 #include "environments/package_remedies.h"
+#include "knowledge/libraries.h"
 #include "knowledge/python_packages.h"
 #include "python/versions.h"
 
@@ -12,17 +13,25 @@ void offer_hidden_copy(PackageFault& fault, const Inventory& inventory,
                        const Environment& environment) {
   const PackageRecord* const used =
       fault.modules.empty() ? nullptr : inventory.owner_of(fault.modules.front());
-  for (const PackageRecord& own : inventory.hidden_packages()) {
-    if (used == nullptr || !own.is_called(used->name) || own.version == used->version) {
-      continue;
-    }
-    if (const auto remedy = hiding_site(real_path(used->base), environment)) {
-      fault.finding.observe(
-          format("{} in {} hides {} in {}", used->title(), used->base, own.title(), own.base));
-      fault.finding.remedies.insert(fault.finding.remedies.begin(), *remedy);
-      return;
-    }
+  if (const auto hidden =
+          used == nullptr ? std::nullopt : hidden_copy_of(*used, inventory, environment)) {
+    fault.finding.observe(hidden->account);
+    fault.finding.remedies.insert(fault.finding.remedies.begin(), hidden->remedy);
   }
+}
+
+/// Against a framework whose own libraries are damaged, a sound package seems not to fit.
+bool follows_from(const PackageFault& misfit, const PackageFaults& damage) {
+  const auto framework =
+      std::ranges::find(known_frameworks(), misfit.finding.subject, &Framework::name);
+  return framework != known_frameworks().end() &&
+         std::ranges::any_of(damage, [&](const PackageFault& fault) {
+           return !(contains(fault.modules, framework->name) &&
+                    fault.finding.severity != Severity::error) &&
+                  std::ranges::any_of(fault.files, [&](const fs::path& file) {
+                    return matches_any(framework->libraries, file.filename());
+                  });
+         });
 }
 
 }  // namespace
@@ -44,6 +53,7 @@ Strings modules_that_open(const Paths& libraries, const Inventory& inventory) {
 PackageFaults judge_packages(const Inventory& inventory, const Environment& environment,
                              PackageFaults damage, const PackageFilter& is_wanted) {
   PackageFaults faults = find_misfits(inventory, is_wanted);
+  std::erase_if(faults, [&](const PackageFault& fault) { return follows_from(fault, damage); });
   const auto add = [&](PackageFaults more) {
     for (PackageFault& fault : more) {
       // What the binaries show needs no second finding from the records.

@@ -205,6 +205,20 @@ void offer_owner(Finding& finding, const Inventory& inventory) {
   }
 }
 
+std::optional<HiddenCopy> hidden_copy_of(const PackageRecord& used, const Inventory& inventory,
+                                         const Environment& environment) {
+  for (const PackageRecord& own : inventory.hidden_packages()) {
+    if (const auto remedy = own.is_called(used.name) && own.version != used.version
+                                ? hiding_site(real_path(used.base), environment)
+                                : std::nullopt) {
+      return HiddenCopy{
+          format("{} in {} hides {} in {}", used.title(), used.base, own.title(), own.base),
+          *remedy};
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Remedy> hiding_site(const fs::path& site, const Environment& environment) {
   for (const fs::path& entry : environment.path_list("PYTHONPATH")) {
     if (real_path(entry) == site && entry.is_absolute()) {

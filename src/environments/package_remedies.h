@@ -30,6 +30,15 @@ Remedy installing(const Inventory& inventory, const std::vector<Requirement>& re
 /// is never guessed.
 void offer_owner(Finding& finding, const Inventory& inventory);
 
+/// The environment's own release of a package, behind another on PYTHONPATH or in ~/.local.
+struct HiddenCopy {
+  std::string account;
+  Remedy remedy;
+};
+
+std::optional<HiddenCopy> hidden_copy_of(const PackageRecord& used, const Inventory& inventory,
+                                         const Environment& environment);
+
 /// Takes ~/.local or an entry of PYTHONPATH out of Python's sight. Nothing for any other folder.
 std::optional<Remedy> hiding_site(const fs::path& site, const Environment& environment);
 

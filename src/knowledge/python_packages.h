@@ -35,6 +35,7 @@ struct ImportHabits {
   std::string releases;
   Strings opens;
   Strings demands;
+  bool opens_first = false;
   bool same_cuda = false;
   bool survives_numpy = false;
 };

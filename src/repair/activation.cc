@@ -43,21 +43,6 @@ void add_launchers(const Effects& effects, const Environment& environment,
   }
 }
 
-void remove_entry(Environment& environment, const std::string& variable, const fs::path& folder) {
-  const std::string list = environment.get(variable).value_or("");
-  Strings kept;
-  for (const std::string_view entry : split(list, list_separators(variable))) {
-    if (fs::path(entry) != folder) {
-      kept.emplace_back(entry);
-    }
-  }
-  if (join(kept, ":").empty()) {
-    environment.unset(variable);
-  } else {
-    environment.set(variable, join(kept, ":"));
-  }
-}
-
 }  // namespace
 
 bool is_available(const Layer& layer, const Environment& environment) {
@@ -144,7 +129,7 @@ Environment with_changes(Environment environment, const Changes& changes) {
         environment.prepend_path(variable, value);
         break;
       case Mode::remove:
-        remove_entry(environment, variable, value);
+        environment.remove_path(variable, value);
         break;
       case Mode::add_word:
         environment.set(variable, old.empty() ? value : format("{} {}", old, value));

@@ -34,7 +34,9 @@ PythonIndex index_for(const Inventory& inventory, const std::string& name,
 
 bool is_requested(const PackageRequest& request, const PackageRecord& package) {
   return std::ranges::any_of(request.wanted, [&](const std::string& wanted) {
-    return package.is_called(Requirement::parse(wanted).value_or(Requirement()).name);
+    const std::string name = Requirement::parse(wanted).value_or(Requirement()).name;
+    // To conda, typing-extensions and typing_extensions are two packages.
+    return package.archive ? package.name == name : package.is_called(name);
   });
 }
 

@@ -19,6 +19,22 @@ bool describes_environment(const std::string& name) {
          name.ends_with("-info") || name == "underpin";
 }
 
+/// conda keeps a package's libraries in lib/, and the package opens them through links. Where such
+/// a link leads nowhere, a copy of it in the layer leads to the layer's library.
+void copy_broken_links(const fs::path& draft, const fs::path& site) {
+  for (const fs::path& link : glob_under(site, "*/lib/*")) {
+    if (!fs::is_symlink(link) || is_file(link)) {
+      continue;
+    }
+    const fs::path copy = site_in_layer(draft, site) / link.lexically_relative(site);
+    if (const fs::path target = (copy.parent_path() / fs::read_symlink(link)).lexically_normal();
+        is_within(target, draft) && is_file(target)) {
+      make_folders(copy.parent_path());
+      make_symlink_unless_taken(copy, fs::read_symlink(link));
+    }
+  }
+}
+
 void link_to_rest(const fs::path& own, const fs::path& below) {
   if (is_one_package(own)) {
     return;
@@ -49,6 +65,7 @@ void complete_python_layer(const fs::path& draft, const fs::path& site) {
                  fs::copy_options::overwrite_existing);
     remove_tree(draft / "site-packages");
   }
+  copy_broken_links(draft, site);
   const fs::path shown = draft / layer_site_folder;
   make_folders(shown);
   for (const std::string& name : list_folder(own_site)) {

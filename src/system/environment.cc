@@ -44,6 +44,21 @@ void Environment::append_path(const std::string& name, const fs::path& folder) {
   }
 }
 
+void Environment::remove_path(const std::string& name, const fs::path& folder) {
+  const std::string list = get(name).value_or("");
+  Strings kept;
+  for (const std::string_view entry : split(list, list_separators(name))) {
+    if (fs::path(entry) != folder) {
+      kept.emplace_back(entry);
+    }
+  }
+  if (join(kept, ":").empty()) {
+    unset(name);
+  } else {
+    set(name, join(kept, ":"));
+  }
+}
+
 void Environment::prepend_path(const std::string& name, const fs::path& folder) {
   const std::string before = get(name).value_or(name == "PATH" ? default_path : "");
   set(name, before.empty() ? folder.native() : format("{}:{}", folder, before));

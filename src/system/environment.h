@@ -46,6 +46,9 @@ class Environment {
   /// Puts `folder` at the start of the list, even if it is further down already.
   void prepend_path(const std::string& name, const fs::path& folder);
 
+  /// A list that has nothing left is unset.
+  void remove_path(const std::string& name, const fs::path& folder);
+
   /// A program that is started with this environment gets raised_limit() as its soft limit.
   void raise_limit(Resource resource) { raised_limits_.push_back(resource); }
   const std::vector<Resource>& raised_limits() const { return raised_limits_; }

@@ -51,11 +51,12 @@ Strings names_behind(const ImportFailure& failure) {
 class ImportTrace {
  public:
   ImportTrace(const ImportResult& result, const Process& process) : result_(result) {
-    for (const Object& object : process.objects) {
-      loaded_.emplace(real_path(object.path), object.file.get());
-    }
+    note_objects_of(process);
     if (result.failure) {
       blamed_ = names_behind(*result.failure);
+      if (const auto* opened = std::get_if<Opened>(&result.failure->why)) {
+        note_objects_of(opened->process);
+      }
     }
   }
 
@@ -85,6 +86,12 @@ class ImportTrace {
   }
 
  private:
+  void note_objects_of(const Process& process) {
+    for (const Object& object : process.objects) {
+      loaded_.emplace(real_path(object.path), object.file.get());
+    }
+  }
+
   static bool is_module_file(const fs::path& file) {
     return file.extension() == ".py" || ExtensionName::parse(file.filename().native());
   }
@@ -100,8 +107,20 @@ class ImportTrace {
   Strings blamed_;
 };
 
-bool imports_with(const Environment& environment, const PythonInstallation& python,
-                  const Strings& modules) {
+/// For a remedy that sets variables, or takes entries out of them.
+Environment changed_by(const Remedy& remedy, Environment environment) {
+  for (const Exposure& change : std::get<Adjust>(remedy.action).effects.exposures) {
+    if (change.mode == Exposure::Mode::remove) {
+      environment.remove_path(change.variable, change.text + change.path.native());
+    } else {
+      environment.set(change.variable, change.text);
+    }
+  }
+  return environment;
+}
+
+bool imports_with(const Environment& environment, const fs::path& program, const Strings& modules) {
+  const auto python = PythonInstallation::find(program, environment, Root());
   Loader loader(environment);
   Importer importer(loader, python, loader.start(python.program));
   return std::ranges::none_of(modules, [&](const std::string& module) {
@@ -111,9 +130,10 @@ bool imports_with(const Environment& environment, const PythonInstallation& pyth
 
 }  // namespace
 
-void ImportCauses::open_own_libraries(ImportResult& result, Process& process,
+void ImportCauses::open_own_libraries(ImportResult& result, Process before, Process& after,
                                       Loader& loader) const {
   for (const ImportHabits& habits : import_habits()) {
+    Process& process = habits.opens_first ? before : after;
     const PackageRecord* const package =
         result.asked_for.contains(habits.module) ? inventory_.owner_of(habits.module) : nullptr;
     for (const fs::path& library : package == nullptr ? Paths() : package->binaries()) {
@@ -172,12 +192,9 @@ const PackageRecord* ImportCauses::owner_of_library(const std::string& file_name
 
 std::optional<Finding> ImportCauses::hidden_library(const ImportFailure& failure,
                                                     const Strings& modules) const {
-  const auto* opened = std::get_if<Opened>(&failure.why);
-  if (opened == nullptr) {
-    return std::nullopt;
-  }
-  const Strings blamed = names_behind(opened->process);
-  for (const Object& object : opened->process.objects) {
+  const Process& process = std::get<Opened>(failure.why).process;
+  const Strings blamed = names_behind(process);
+  for (const Object& object : process.objects) {
     const PackageRecord* const owner =
         object.rule == Rule::library_path && contains(blamed, real_path(object.path).filename())
             ? owner_of_library(object.name)
@@ -186,26 +203,46 @@ std::optional<Finding> ImportCauses::hidden_library(const ImportFailure& failure
       continue;
     }
     const fs::path folder = fs::path(object.path).parent_path();
-    Environment without = environment_;
-    without.unset("LD_LIBRARY_PATH");
-    for (const fs::path& entry : environment_.path_list("LD_LIBRARY_PATH")) {
-      if (entry / "" != folder / "") {
-        without.append_path("LD_LIBRARY_PATH", entry);
-      }
-    }
-    if (imports_with(without, inventory_.python(), modules)) {
+    const Remedy remedy = take_off(
+        format("take {} off LD_LIBRARY_PATH; the packages bring their own libraries", folder),
+        "LD_LIBRARY_PATH", folder, environment_);
+    if (imports_with(changed_by(remedy, environment_), inventory_.python().program, modules)) {
       Finding finding{
           Cause::environment_shadowing, object.name, Severity::error,
           format("LD_LIBRARY_PATH hides the {} of {} behind another, which does not fit",
                  object.name, owner->title())};
       finding.observe(format("the copy that is loaded is {}", real_path(object.path)));
-      finding.remedies = {take_off(
-          format("take {} off LD_LIBRARY_PATH; the packages bring their own libraries", folder),
-          "LD_LIBRARY_PATH", folder, environment_)};
+      finding.remedies = {remedy};
       return finding;
     }
   }
   return std::nullopt;
+}
+
+std::optional<Finding> ImportCauses::hidden_package(const ImportFailure& failure,
+                                                    const Strings& modules) const {
+  for (const std::string& module : failure.chain) {
+    const PackageRecord* const used = inventory_.owner_of(module);
+    const auto hidden =
+        used == nullptr ? std::nullopt : hidden_copy_of(*used, inventory_, environment_);
+    if (hidden && imports_with(changed_by(hidden->remedy, environment_),
+                               inventory_.python().program, modules)) {
+      return Finding{.cause = Cause::environment_shadowing,
+                     .subject = used->name,
+                     .summary = hidden->account + ", and does not load",
+                     .remedies = {hidden->remedy}};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> ImportCauses::shadowing(const ImportFailure& failure,
+                                               const Strings& modules) const {
+  if (!std::holds_alternative<Opened>(failure.why)) {
+    return std::nullopt;
+  }
+  const std::optional<Finding> package = hidden_package(failure, modules);
+  return package ? package : hidden_library(failure, modules);
 }
 
 void ImportCauses::offer_package(Finding& finding) const { offer_owner(finding, inventory_); }

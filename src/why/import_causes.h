@@ -12,21 +12,24 @@ class ImportCauses {
   ImportCauses(const PythonInstallation& python, Environment environment)
       : inventory_(python), environment_(std::move(environment)) {}
 
-  /// Opens in `process` the libraries that the code of well-known packages opens by itself. If one
-  /// does not load, the import fails.
-  void open_own_libraries(ImportResult& result, Process& process, Loader& loader) const;
+  /// Opens the libraries that the code of well-known packages opens by itself, in the process
+  /// `before` or `after` the import. If one does not load, the import fails.
+  void open_own_libraries(ImportResult& result, Process before, Process& after,
+                          Loader& loader) const;
 
   /// The faults of the packages that the import uses. Each that makes it fail is an error, and
   /// the others are warnings. `process` is the one after the import.
   Findings of(const ImportResult& result, const Process& process);
 
-  /// An error if `modules` import once LD_LIBRARY_PATH no longer hides the environment's libraries.
-  std::optional<Finding> hidden_library(const ImportFailure& failure, const Strings& modules) const;
+  /// An error if `modules` import once nothing hides the environment's own library or package.
+  std::optional<Finding> shadowing(const ImportFailure& failure, const Strings& modules) const;
 
   /// To a finding of a missing module or CUDA library, adds the package that has it.
   void offer_package(Finding& finding) const;
 
  private:
+  std::optional<Finding> hidden_library(const ImportFailure& failure, const Strings& modules) const;
+  std::optional<Finding> hidden_package(const ImportFailure& failure, const Strings& modules) const;
   const PackageRecord* owner_of_library(const std::string& file_name) const;
 
   Inventory inventory_;

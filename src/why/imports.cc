@@ -59,7 +59,7 @@ Findings findings_in_packages(Examiner& examiner, ImportCauses& causes, const Im
     return findings;
   }
   if (auto hidden =
-          has_error(findings) ? std::nullopt : causes.hidden_library(*result.failure, modules)) {
+          has_error(findings) ? std::nullopt : causes.shadowing(*result.failure, modules)) {
     findings.insert(findings.begin(), std::move(*hidden));
   }
   if (has_error(findings)) {
@@ -75,10 +75,11 @@ Findings findings_in_packages(Examiner& examiner, ImportCauses& causes, const Im
 TargetVerdict examine_import(Examiner& examiner, Importer& importer,
                              std::optional<ImportCauses>& causes, const Strings& modules) {
   const std::string& module = modules.back();
+  Process before = importer.process();
   ImportResult result = importer.import(module);
   Process process = importer.process();
   if (causes) {
-    causes->open_own_libraries(result, process, examiner.loader());
+    causes->open_own_libraries(result, std::move(before), process, examiner.loader());
   }
   const Findings in_packages =
       causes ? findings_in_packages(examiner, *causes, result, process, modules) : Findings();

@@ -2,8 +2,8 @@
 
 #include "base/pattern.h"
 #include "diagnose/checks/load_failure.h"
+#include "environments/builds.h"
 #include "environments/package_remedies.h"
-#include "machine/prober.h"
 #include "machine/python.h"
 #include "python/installed.h"
 #include "why/why.h"
@@ -85,13 +85,10 @@ void offer_hidden_package(Finding& finding, const Clue& clue, const Failure& fai
 
 bool blame_cpu_only_torch(Finding& finding, const Clue& clue) {
   static const Pattern frame(R"re(File "(/[^"\n]+/torch)/utils/cpp_extension\.py")re");
-  static const Pattern backend(R"((?m)^(?:cuda|hip)\b[^=\n]*= *(\S+))");
   const Strings folders =
       contains_text(clue.line.text, "CUDA_HOME") ? frame.find_all(clue.context) : Strings();
-  const Strings versions =
-      folders.empty() ? Strings()
-                      : backend.find_all(read_settings_file(folders.back() + "/version.py"));
-  if (versions.empty() || std::ranges::count(versions, "None") != std::ssize(versions)) {
+  const auto build = folders.empty() ? std::nullopt : build_in_folder(folders.back());
+  if (!build || !build->is_for_cpu_alone()) {
     return false;
   }
   finding.cause = Cause::cpu_only_build;

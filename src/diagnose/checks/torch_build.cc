@@ -4,6 +4,7 @@
 #include "diagnose/checks/build_folder.h"
 #include "diagnose/checks/missing_module.h"
 #include "diagnose/checks/toolkit_choice.h"
+#include "environments/builds.h"
 #include "knowledge/compatibility.h"
 #include "python/site.h"
 #include "system/mapped_file.h"
@@ -18,12 +19,8 @@ const Strings packages_for_cmake = {"cuda-driver-dev", "cuda-nvrtc-dev", "cuda-n
 constexpr const char* header_of_libraries = "cublas_v2.h";
 
 std::optional<TorchBuild> torch_in(const fs::path& folder, bool is_for_cmake) {
-  static const Pattern release(R"((?m)^cuda\b[^=\n]*= *['"](\d+\.\d+))");
-  if (!is_file(folder / "version.py")) {
-    return std::nullopt;
-  }
-  const Strings found = release.find_all(read_settings_file(folder / "version.py"));
-  return TorchBuild{folder, found.empty() ? "" : found.front(), is_for_cmake};
+  const std::optional<FrameworkBuild> build = build_in_folder(folder);
+  return build ? std::optional(TorchBuild{folder, build->cuda, is_for_cmake}) : std::nullopt;
 }
 
 /// The one that the build's Python imports, if it has a CMake package.

@@ -37,7 +37,7 @@ expect 0 underpin why --json --import kit
 finds warning python-module-missing 'kit 1.0 has lost rare.py'
 rm "$packages/kit/tools.py"
 expect 1 underpin doctor --json
-finds error python-module-missing 'kit 1.0 has lost 2 files'
+finds error python-module-missing 'kit 1.0 has lost'
 repairs python-module-missing python -c 'import kit'
 install_wheel kit 1.0
 
