@@ -1,7 +1,7 @@
 # Adds the .cc files of every folder under `parent` to `target`.
 #
-# Each folder is a unity group. The lint preset turns unity builds on, because clang-tidy spends
-# most of its time in the standard headers and then reads them once per folder.
+# Each folder is a unity group. The presets turn unity builds on, because the compiler and
+# clang-tidy spend most of their time in the standard headers and then read them once per folder.
 function(underpin_add_folders target parent)
   file(GLOB sources CONFIGURE_DEPENDS ${parent}/*/*.cc ${parent}/*/*/*.cc)
   foreach(source ${sources})

@@ -36,12 +36,12 @@ std::optional<Finding> judge_pip(const Inventory& inventory, const Environment& 
   finding.observe(format("{} installs for {}{}", *pip, is_gone ? line->interpreter : own->native(),
                          is_gone ? ", which is gone" : ""));
   finding.observe(format("python is {}", python));
-  if (inventory.find("pip") != nullptr) {
+  if (inventory.has_pip()) {
     finding.remedies = {
         {"run pip through the Python that you mean", shell_join({python, "-m", "pip"})}};
   } else if (environment.find_program("uv")) {
-    finding.remedies = {{"this environment has no pip; install with uv",
-                         shell_join({"uv", "pip", "install", "--python", python})}};
+    finding.severity = Severity::note;  // uv makes environments so
+    finding.remedies = {{"this environment has no pip; use `uv pip` in place of `pip`"}};
   } else {
     finding.remedies = {
         {"give this environment its own pip", shell_join({python, "-m", "ensurepip"})}};

@@ -6,10 +6,12 @@
 namespace underpin {
 namespace {
 
-std::string names_of_packages(const Inventory& inventory) {
+std::string installed_requirements(const PackageRecord& package, const Inventory& inventory) {
   std::string names;
-  for (const PackageRecord& package : inventory.packages()) {
-    names += normal_project_name(package.name) + '\n';
+  for (const Requirement& requirement : package.requirements) {
+    if (inventory.find(requirement.name) != nullptr) {
+      names += normal_project_name(requirement.name) + '\n';
+    }
   }
   return names;
 }
@@ -57,8 +59,8 @@ std::vector<FrameworkBuild> framework_builds(const Inventory& inventory) {
     if (package == nullptr || !is_folder(package->base / signs.module)) {
       continue;
     }
-    const std::string text = signs.file.empty() ? names_of_packages(inventory)
-                                                : read_settings_file(package->base / signs.file);
+    const std::string text = installed_requirements(*package, inventory) +
+                             read_settings_file(package->base / signs.file);
     FrameworkBuild build = build_told_by(text, signs);
     build.package = package;
     for (const fs::path library : signs.kernels) {

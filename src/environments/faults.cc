@@ -73,7 +73,7 @@ PackageFaults judge_packages(const Inventory& inventory, const Environment& envi
     }
   };
   add(std::move(damage));
-  add(find_unmet_requirements(inventory, is_wanted));
+  add(find_unmet_requirements(inventory, environment, is_wanted));
   for (PackageFault& fault : faults) {
     offer_hidden_copy(fault, inventory, environment);
   }

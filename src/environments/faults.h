@@ -39,7 +39,8 @@ PackageFaults judge_packages(const Inventory& inventory, const Environment& envi
 // Its parts, each in a file of its own.
 
 PackageFaults find_misfits(const Inventory& inventory, const PackageFilter& is_wanted);
-PackageFaults find_unmet_requirements(const Inventory& inventory, const PackageFilter& is_wanted);
+PackageFaults find_unmet_requirements(const Inventory& inventory, const Environment& environment,
+                                      const PackageFilter& is_wanted);
 
 /// Whether the file was compiled with the headers of NumPy 1, and asks for its C interface.
 bool is_built_for_numpy_1(const ElfFile& file);

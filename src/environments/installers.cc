@@ -53,7 +53,7 @@ InstallerCommands::InstallerCommands(const Inventory& inventory, const PackageRe
           inventory, package.installer == Installer::conda && !inventory.conda_packages().empty()) {
   if (package.installer == Installer::uv && tool_ == Tool::pip) {
     tool_ = Tool::uv;
-  } else if (package.installer == Installer::pip && inventory.find("pip") != nullptr) {
+  } else if (package.installer == Installer::pip && inventory.has_pip()) {
     tool_ = Tool::pip;
   }
 }

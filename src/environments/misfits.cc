@@ -18,7 +18,8 @@ namespace {
 
 enum class NumpyHeaders { none, first, later };
 
-/// import_array() is compiled into each extension, and names the module that it asks.
+/// import_array() is compiled into each extension, and names the module that it asks. Bindings for
+/// Rust have the same message, but not as a format for printf.
 NumpyHeaders numpy_headers_of(const ElfFile& file) {
   const std::string_view bytes = file.content().view();
   const auto has = [&](std::string_view text) {
@@ -26,7 +27,7 @@ NumpyHeaders numpy_headers_of(const ElfFile& file) {
   };
   if (std::ranges::count(file.symbols().possible_imports(), "PyCapsule_GetPointer",
                          &Import::name) == 0 ||
-      !has("module compiled against ABI version")) {
+      !has("module compiled against ABI version 0x%x")) {
     return NumpyHeaders::none;
   }
   return has("numpy._core._multiarray_umath") ? NumpyHeaders::later : NumpyHeaders::first;
@@ -45,8 +46,17 @@ std::optional<PackageFault> check_numpy(const PackageRecord& package, const Inve
   if (numpy == nullptr || meets_specifiers(numpy->version, "<2") || !may_use_numpy(package)) {
     return std::nullopt;
   }
+  const bool asks_from_library = std::ranges::any_of(
+      package.modules,
+      [](const std::string& module) { return import_habits_of(module).numpy_in_library; });
   for (const fs::path& path : package.binaries()) {
-    const NumpyHeaders headers = numpy_headers_of(ElfFile(path));
+    // A module asks as it starts. A plain library may have such code, and never run it.
+    const ElfFile file(path);
+    const std::string name = path.filename();
+    const NumpyHeaders headers =
+        asks_from_library || has_entry_point(file, name.substr(0, name.find('.')))
+            ? numpy_headers_of(file)
+            : NumpyHeaders::none;
     if (headers == NumpyHeaders::later) {
       break;
     }
@@ -59,9 +69,10 @@ std::optional<PackageFault> check_numpy(const PackageRecord& package, const Inve
     finding.observe(format("{} asks for the C interface of NumPy 1", short_path(path)));
     finding.remedies = refitting(inventory, package, *numpy, later_releases(package));
     Remedy older = installing(inventory, {{"numpy", {}, "<2"}});
-    if (is_foundation(package)) {
+    const bool is_allowed = meets_specifiers("1.26.4", limits_on(*numpy, inventory));
+    if (is_allowed && is_foundation(package)) {
       finding.remedies.insert(finding.remedies.begin(), older);
-    } else {
+    } else if (is_allowed) {
       older.summary = "or " + older.summary;
       finding.remedies.push_back(older);
     }

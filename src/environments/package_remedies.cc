@@ -4,6 +4,7 @@
 #include "environments/builds.h"
 #include "environments/installers.h"
 #include "knowledge/upstream.h"
+#include "machine/conda.h"
 #include "python/site.h"
 #include "python/versions.h"
 
@@ -30,9 +31,10 @@ std::string pinned(const Inventory& inventory, const PackageRecord& package, boo
   return format("{}=={}", (record == nullptr ? package : *record).name, package.version);
 }
 
-/// Of the wheels that have a library, those for the program's CUDA. With several and no sign of
-/// that, none.
+/// Of NVIDIA's wheels that have a library, those for the program's CUDA. With several and no sign
+/// of that, none.
 Strings wheels_for_cuda(Strings wheels, const std::string& major) {
+  std::erase_if(wheels, [](const std::string& wheel) { return !wheel.starts_with("nvidia-"); });
   if (wheels.size() > 1 || !major.empty()) {
     std::erase_if(wheels, [&](const std::string& wheel) {
       const bool is_marked = contains_text(wheel, "-cu1");  // NVIDIA stopped that with CUDA 13
@@ -43,19 +45,35 @@ Strings wheels_for_cuda(Strings wheels, const std::string& major) {
   return wheels;
 }
 
-/// With what each installed package requires of it.
-std::optional<Requirement> as_required(const Inventory& inventory, const std::string& name) {
-  std::optional<Requirement> all;
+/// If an installed package requires `name`: that requirement, and then its others that are absent.
+std::vector<Requirement> absent_beside(const Inventory& inventory, const std::string& name) {
   for (const PackageRecord& package : inventory.packages()) {
-    for (const Requirement& one : inventory.requirements_of(package)) {
-      if (normal_project_name(one.name) == normal_project_name(name)) {
-        all = all.value_or(Requirement{one.name});
-        all->specifiers +=
-            (all->specifiers.empty() || one.specifiers.empty() ? "" : ",") + one.specifiers;
-      }
+    std::vector<Requirement> absent = inventory.requirements_of(package);
+    std::erase_if(absent,
+                  [&](const Requirement& one) { return inventory.find(one.name) != nullptr; });
+    const auto others = std::ranges::stable_partition(absent, [&](const Requirement& one) {
+      return normal_project_name(one.name) == normal_project_name(name);
+    });
+    if (others.begin() != absent.begin()) {
+      // conda's packagers leave out requirements that they do without.
+      absent.resize(package.installer == PackageRecord::Installer::conda ? 1 : absent.size());
+      return absent;
     }
   }
-  return all;
+  return {};
+}
+
+/// If a package of conda needs the library and lacks a dependency, the library is in that.
+std::optional<Remedy> installing_dependencies_for(const Inventory& inventory, const Need& library) {
+  for (const PackageRecord& record : inventory.conda_packages()) {
+    if (const Strings absent = absent_dependencies(record, inventory);
+        !absent.empty() && std::ranges::any_of(record.binaries(), [&](const fs::path& binary) {
+          return contains(ElfFile(binary).needed(), library.name);
+        })) {
+      return installing_with_conda(inventory, absent, library);
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Remedy> installing_owner_of(const Inventory& inventory, const Need& need) {
@@ -66,29 +84,34 @@ std::optional<Remedy> installing_owner_of(const Inventory& inventory, const Need
   if (!is_library && names.empty()) {
     names = {need.name.substr(0, need.name.find('.'))};  // only if a package requires that
   }
-  std::optional<Requirement> chosen;
+  std::vector<Requirement> chosen;
   for (const std::string& name : names) {
     const std::optional<Requirement> known = Requirement::parse(name);
     if (!known || (inventory.find(known->name) != nullptr && !is_library)) {
       return std::nullopt;  // it is here, so the fault is another
     }
-    if (!chosen && inventory.find(known->name) == nullptr) {
-      chosen = as_required(inventory, known->name);
-    }
+    chosen = chosen.empty() ? absent_beside(inventory, known->name) : chosen;
   }
   const Strings fitting =
       is_library ? wheels_for_cuda(upstream.pip, need.cuda_major) : upstream.pip;
-  if (!chosen && !fitting.empty() && (!is_library || contains_text(fitting.front(), "-"))) {
-    chosen = Requirement::parse(fitting.front());
+  if (chosen.empty() && !fitting.empty()) {
+    chosen = {Requirement::parse(fitting.front()).value()};
   }
-  if (!chosen) {
+  if (chosen.empty()) {
     return std::nullopt;
   }
-  Remedy remedy = installing(inventory, {*chosen}, need);
-  remedy.summary += format(", which has {}", need.name);
+  Remedy remedy = installing(inventory, chosen, need);
+  remedy.summary = "install " + chosen.front().text();
+  if (normal_project_name(chosen.front().name) != normal_project_name(need.name)) {
+    remedy.summary += ", which has " + need.name;
+  }
+  if (chosen.size() > 1) {
+    remedy.summary += ", and " + counted(chosen.size() - 1, "other absent requirement");
+  }
   if (!is_library && !upstream.conda.empty() && !inventory.conda_packages().empty()) {
     auto& requests = std::get<LayerPackages>(remedy.action).requests;
-    requests.insert(requests.begin(), {Source::conda, {upstream.conda + chosen->specifiers}});
+    requests.insert(requests.begin(),
+                    {Source::conda, {upstream.conda + chosen.front().specifiers}});
     remedy.command = InstallerCommands(inventory, true).install(requests.front().wanted);
   }
   return remedy;
@@ -113,6 +136,42 @@ Remedy restoring(const Inventory& inventory, const PackageRecord& package,
     remedy.action = action;
   }
   return remedy;
+}
+
+std::string limits_on(const PackageRecord& package, const Inventory& inventory) {
+  Strings limits;
+  for (const PackageRecord& other : inventory.packages()) {
+    for (const Requirement& one : other.requirements) {
+      if (!one.specifiers.empty() && package.is_called(one.name) &&
+          one.applies_to(inventory.python().abi) &&
+          meets_specifiers(package.version, one.specifiers)) {
+        append_once(limits, one.specifiers);
+      }
+    }
+  }
+  return join(limits, ",");
+}
+
+Strings absent_dependencies(const PackageRecord& record, const Inventory& inventory) {
+  Strings absent;
+  for (const std::string& dependency : record.archive.value().depends) {
+    const CondaDependency wanted = CondaDependency::parse(dependency);
+    // Two underscores mark a trait of the machine, and pip is added to Python only by a setting.
+    if (!wanted.name.empty() && !wanted.name.starts_with("__") && wanted.name != "pip" &&
+        std::ranges::count(inventory.conda_packages(), wanted.name, &PackageRecord::name) == 0) {
+      absent.push_back(wanted.name + wanted.versions);
+    }
+  }
+  return absent;
+}
+
+Remedy installing_with_conda(const Inventory& inventory, const Strings& specifications,
+                             std::optional<Need> need) {
+  LayerPackages action = over_site_of(inventory, nullptr, specifications.front());
+  action.requests = {{Source::conda, specifications}};
+  action.need = std::move(need);
+  return {"install " + join(specifications, " with "),
+          InstallerCommands(inventory, true).install(specifications), false, action};
 }
 
 Strings later_releases(const PackageRecord& package) {
@@ -140,6 +199,7 @@ std::vector<Remedy> refitting(const Inventory& inventory, const PackageRecord& p
   const bool prefers_conda =
       (is_condas && record != nullptr) ||
       (foundation.installer == PackageRecord::Installer::conda && !foundation.is_called("numpy"));
+  const std::string limits = is_condas ? "" : limits_on(package, inventory);
   LayerPackages action = over_site_of(inventory, &package, package.name);
   for (const bool from_conda : {prefers_conda, !prefers_conda}) {
     for (const std::string& release :
@@ -149,10 +209,12 @@ std::vector<Remedy> refitting(const Inventory& inventory, const PackageRecord& p
                                  !from_conda && release.starts_with("==")});
     }
   }
-  remedies.push_back({format("install a {} that is made for {}", package.name, foundation.title()),
-                      commands.install({(is_condas ? conda_name : package.name) + releases.back(),
-                                        pinned(inventory, foundation, is_condas)}),
-                      false, action});
+  remedies.push_back(
+      {format("install a release of {} that is made for {}", package.name, foundation.title()),
+       commands.install({(is_condas ? conda_name : package.name) + releases.back() +
+                             (limits.empty() ? "" : ",") + limits,
+                         pinned(inventory, foundation, is_condas)}),
+       false, action});
   const bool is_pinned = std::ranges::any_of(package.requirements, [&](const Requirement& one) {
     return foundation.is_called(one.name) && one.specifiers.starts_with("==");
   });
@@ -195,13 +257,21 @@ void offer_owner(Finding& finding, const Inventory& inventory) {
         !need.host.empty() || std::ranges::any_of(need.importers, [](const fs::path& file) {
           return site_folder_above(file).has_value();
         });
-    remedy = is_for_python && need.conda_package.empty() ? installing_owner_of(inventory, need)
-                                                         : std::nullopt;
+    if (is_for_python && need.conda_package.empty()) {
+      remedy = installing_dependencies_for(inventory, need);
+      remedy = remedy ? remedy : installing_owner_of(inventory, need);
+    }
   } else if (finding.cause == Cause::python_module_missing && !finding.is_repairable()) {
     remedy = installing_owner_of(inventory, {Need::Kind::python_module, finding.subject});
+    if (remedy) {  // it takes the place of advice that names no package
+      std::erase_if(remedies,
+                    [](const Remedy& one) { return one.summary.starts_with("install "); });
+      remedies.insert(remedies.begin(), *remedy);
+    }
+    return;
   }
   if (remedy && std::ranges::count(remedies, remedy->summary, &Remedy::summary) == 0) {
-    remedies.insert(from_elsewhere == remedies.end() ? remedies.begin() : from_elsewhere, *remedy);
+    remedies.insert(from_elsewhere, *remedy);
   }
 }
 

@@ -18,6 +18,15 @@ Remedy restoring(const Inventory& inventory, const PackageRecord& package,
 std::vector<Remedy> refitting(const Inventory& inventory, const PackageRecord& package,
                               const PackageRecord& foundation, const Strings& releases);
 
+/// The specifiers by which other packages require this one, and which it meets now.
+std::string limits_on(const PackageRecord& package, const Inventory& inventory);
+
+/// What a package of conda depends on and the environment lacks, as conda writes it.
+Strings absent_dependencies(const PackageRecord& record, const Inventory& inventory);
+
+Remedy installing_with_conda(const Inventory& inventory, const Strings& specifications,
+                             std::optional<Need> need = {});
+
 /// For refitting(): newer than the one here, and if that can be had, of the same major release.
 Strings later_releases(const PackageRecord& package);
 

@@ -43,10 +43,11 @@ const std::vector<ImportHabits>& import_habits() {
   static const std::vector<ImportHabits> all = [] {
     std::vector<ImportHabits> read;
     for (const TomlTable& row : python_rows("import")) {
-      row.allow_only({"module", "releases", "opens", "demands", "opens_first", "same_cuda",
-                      "survives_numpy", "source"});
+      row.allow_only({"module", "releases", "opens", "demands", "demands_no_older", "needs",
+                      "opens_first", "same_cuda", "numpy_in_library", "survives_numpy", "source"});
       read.push_back({row.text("module"), row.text_or("releases", ""), row.texts("opens"),
-                      row.texts("demands"), row.flag("opens_first"), row.flag("same_cuda"),
+                      row.texts("demands"), row.texts("demands_no_older"), row.texts("needs"),
+                      row.flag("opens_first"), row.flag("same_cuda"), row.flag("numpy_in_library"),
                       row.flag("survives_numpy")});
     }
     return read;

@@ -35,8 +35,11 @@ struct ImportHabits {
   std::string releases;
   Strings opens;
   Strings demands;
+  Strings demands_no_older;
+  Strings needs;
   bool opens_first = false;
   bool same_cuda = false;
+  bool numpy_in_library = false;
   bool survives_numpy = false;
 };
 

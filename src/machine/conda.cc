@@ -27,6 +27,13 @@ Json record_with(const fs::path& file, const fs::path& prefix) {
 
 }  // namespace
 
+CondaDependency CondaDependency::parse(std::string_view text) {
+  const auto parts = words(text);
+  const std::string versions(parts.size() > 1 ? parts[1] : "");
+  const bool is_bare = versions.find_first_of("0123456789*") == 0;
+  return {std::string(parts.empty() ? "" : parts[0]), is_bare ? '=' + versions : versions};
+}
+
 std::optional<CondaRequirement> conda_requirement_for(const std::string& soname,
                                                       const fs::path& importer) {
   fs::path prefix = importer.parent_path();
@@ -35,13 +42,9 @@ std::optional<CondaRequirement> conda_requirement_for(const std::string& soname,
   }
   const Json record = record_with(importer, prefix);
   for (const Json& entry : record["depends"].items()) {
-    const std::string specification = entry.text();
-    const auto parts = words(specification);
-    if (!parts.empty() && bare_name(parts[0]) == bare_name(soname)) {
-      const std::string versions(parts.size() > 1 ? parts[1] : "");
-      const bool is_bare = versions.find_first_of("0123456789*") == 0;
-      return CondaRequirement{prefix, record["name"].text(), std::string(parts[0]),
-                              is_bare ? '=' + versions : versions};
+    if (const auto [name, versions] = CondaDependency::parse(entry.text());
+        !name.empty() && bare_name(name) == bare_name(soname)) {
+      return CondaRequirement{prefix, record["name"].text(), name, versions};
     }
   }
   return std::nullopt;

@@ -6,6 +6,14 @@ namespace underpin {
 
 inline bool is_conda_prefix(const fs::path& prefix) { return is_folder(prefix / "conda-meta"); }
 
+/// An entry of `depends`, such as "libprotobuf >=5.29,<5.30", without its build.
+struct CondaDependency {
+  std::string name;
+  std::string versions;  ///< as they follow the name on a command line; may be empty
+
+  static CondaDependency parse(std::string_view text);
+};
+
 /// A package that an environment's own records ask for.
 struct CondaRequirement {
   fs::path prefix;

@@ -75,21 +75,12 @@ class RequirementsFile {
 
 }  // namespace
 
-PythonIndex::PythonIndex(fs::path python, Tool preferred, const Environment& environment,
-                         Progress progress)
+PythonIndex::PythonIndex(fs::path python, std::optional<fs::path> uv,
+                         const Environment& environment, Progress progress)
     : python_(std::move(python)),
       environment_(installer_environment(environment)),
       progress_(std::move(progress)),
-      uv_(environment.find_program("uv")) {
-  if (preferred == Tool::uv && uv_) {
-    return;
-  }
-  if (capture({{python_, "-m", "pip", "--version"}, environment_, "/"}).succeeded()) {
-    uv_.reset();
-  } else if (!uv_) {
-    throw Error(format("{} has no pip that starts, and uv is not on PATH", python_));
-  }
-}
+      uv_(std::move(uv)) {}
 
 Captured PythonIndex::run(const std::string& verb, const Strings& arguments,
                           const Strings& wanted) const {

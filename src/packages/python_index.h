@@ -8,10 +8,9 @@ namespace underpin {
 /// unpacks, so its settings and logins hold. Only wheels are taken, so no package's code runs.
 class PythonIndex {
  public:
-  enum class Tool { pip, uv };
-
-  /// The other tool is used if `preferred` is not here. `environment` may have layers.
-  PythonIndex(fs::path python, Tool preferred, const Environment& environment, Progress progress);
+  /// Without `uv`, the Python's own pip is used. `environment` may have layers.
+  PythonIndex(fs::path python, std::optional<fs::path> uv, const Environment& environment,
+              Progress progress);
 
   /// What would be installed for `wanted`, given what is there and the `constraints`. An Error if
   /// nothing fits.
@@ -31,7 +30,7 @@ class PythonIndex {
   fs::path python_;
   Environment environment_;
   Progress progress_;
-  std::optional<fs::path> uv_;  ///< nothing if pip is used
+  std::optional<fs::path> uv_;
 };
 
 }  // namespace underpin

@@ -371,7 +371,8 @@ Importer::Failure Importer::explain_absence(const std::string& name, const Paths
   if (misfit) {
     return fail(ModuleMisfit{std::move(*misfit)});
   }
-  return fail(ModuleMissing{folders}, may_be_made_by_code(name));
+  return fail(ModuleMissing{folders},
+              may_be_made_by_code(name) || finder_.has_variants(last_part(name), folders));
 }
 
 /// Whether `name`, a submodule, is in a copy of its package that comes later on the search path.

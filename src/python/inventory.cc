@@ -4,7 +4,8 @@
 
 namespace underpin {
 
-Inventory::Inventory(PythonInstallation python) : python_(std::move(python)) {
+Inventory::Inventory(PythonInstallation python)
+    : python_(std::move(python)), sites_(python_.site_folders) {
   Paths seen;
   for (const fs::path& site : python_.search_path) {
     if (!contains(seen, real_path(site))) {
@@ -61,6 +62,12 @@ fs::path Inventory::own_site() const {
     return is_within(real_path(site), real_path(prefix())) && !is_site_of_layer(site);
   });
   return own == sites.end() ? python_.standard_library / "site-packages" : *own;
+}
+
+bool Inventory::has_pip() const {
+  return std::ranges::any_of(python_.search_path, [](const fs::path& folder) {
+    return is_file(folder / "pip/__main__.py");
+  });
 }
 
 const PackageRecord* Inventory::find(std::string_view name) const {

@@ -18,7 +18,7 @@ class Inventory {
   /// The folder that an installer writes to.
   fs::path own_site() const;
 
-  /// The folders on the search path that have records.
+  /// The folders of packages, and any other on the search path that has records.
   const Paths& sites() const { return sites_; }
 
   /// In the order of the search path. Those that one of the same name hides are left out.
@@ -27,6 +27,8 @@ class Inventory {
 
   /// None outside a conda environment.
   const PackageRecords& conda_packages() const { return conda_packages_; }
+
+  bool has_pip() const;
 
   // These are null if there is none.
 

@@ -51,6 +51,15 @@ std::optional<fs::path> ModuleFinder::find_misfit(const std::string& name, const
   return std::nullopt;
 }
 
+bool ModuleFinder::has_variants(const std::string& name, const Paths& folders) {
+  return std::ranges::any_of(folders, [&](const fs::path& folder) {
+    return std::ranges::any_of(names_starting(name + '.', folder), [&](const std::string& file) {
+      const auto variant = ExtensionName::parse(std::string_view(file).substr(name.size() + 1));
+      return variant && variant->tag != ExtensionName::Tag::none && fits(*variant);
+    });
+  });
+}
+
 std::optional<ModuleFile> ModuleFinder::find_file(const std::string& name, const fs::path& folder) {
   const Strings present = names_starting(name + '.', folder);
   std::multimap<std::pair<ExtensionName::Tag, bool>, std::string> extensions;

@@ -38,6 +38,9 @@ class ModuleFinder {
   /// An extension module called `name` that is meant for another Python or another CPU.
   std::optional<fs::path> find_misfit(const std::string& name, const Paths& folders);
 
+  /// Whether there is a file such as NAME.openmpi.so, among which a package's own finder chooses.
+  bool has_variants(const std::string& name, const Paths& folders);
+
  private:
   std::optional<ModuleFile> find_file(const std::string& name, const fs::path& folder);
   Strings names_starting(const std::string& start, const fs::path& folder);

@@ -132,6 +132,8 @@ std::optional<PackageRecord> PackageRecord::of_conda_meta(const fs::path& file) 
       .installer = Installer::conda,
       .archive = CondaArchive{meta["build"].text(), meta["url"].text(), meta["sha256"].text(),
                               static_cast<std::uint64_t>(meta["size"].integer())}};
+  std::ranges::transform(meta["depends"].items(), std::back_inserter(record.archive->depends),
+                         &Json::text);
   for (const Json& entry : meta["paths_data"]["paths"].items()) {
     const std::string path = entry["_path"].text();
     if (path.ends_with(".dist-info/RECORD")) {

@@ -29,6 +29,7 @@ struct PackageRecord {
     std::string url;
     std::string sha256;
     std::uint64_t size = 0;
+    Strings depends = {};
     /// The size of the RECORD in each of its .dist-info folders, by the folder's name.
     std::map<std::string, std::uint64_t> info_folders = {};
   };

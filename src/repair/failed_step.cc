@@ -98,7 +98,9 @@ FailedStep::FailedStep(const Strings& command, const DiagnosedRun& failed,
     return;
   }
   const Finding& finding = *attempt.plan.findings.front();
-  const bool was_missing = supplied_files(finding, attempt.environment_before).empty();
+  // A layer of Python packages has a library under several names.
+  const bool was_missing = finding.first_action<LayerPackages>() == nullptr &&
+                           supplied_files(finding, attempt.environment_before).empty();
   const Paths supplied = was_missing ? supplied_files(finding, attempt.environment) : Paths();
   const auto python = attempt.environment.find_program("python3");
   const std::string input = failed_input(finding, failed.log);

@@ -26,10 +26,12 @@ PythonIndex index_for(const Inventory& inventory, const std::string& name,
   const PackageRecord* const package = inventory.find(name);
   const InstallerCommands commands = package == nullptr ? InstallerCommands(inventory, false)
                                                         : InstallerCommands(inventory, *package);
-  return {inventory.python().program,
-          commands.tool() == InstallerCommands::Tool::uv ? PythonIndex::Tool::uv
-                                                         : PythonIndex::Tool::pip,
-          environment, progress};
+  const std::optional<fs::path> uv = environment.find_program("uv");
+  if (!uv && !inventory.has_pip()) {
+    throw Error(format("{} has no pip, and uv is not on PATH", inventory.python().program));
+  }
+  const bool takes_uv = commands.tool() == InstallerCommands::Tool::uv || !inventory.has_pip();
+  return {inventory.python().program, takes_uv ? uv : std::nullopt, environment, progress};
 }
 
 bool is_requested(const PackageRequest& request, const PackageRecord& package) {
@@ -104,7 +106,7 @@ Packages solve_with_conda(const PackageRequest& request, const Inventory& invent
 /// The one that was asked for comes first.
 void put_first(Packages& packages, const PackageRequest& request) {
   std::ranges::stable_partition(packages, [&](const Package& package) {
-    return is_requested(request, {.name = package.name});
+    return is_requested({.wanted = {request.wanted.front()}}, {.name = package.name});
   });
 }
 
@@ -153,7 +155,12 @@ Remedy lasting_cure(const Remedy& remedy, const PackageRequest& request, const P
       releases.push_back(package.name + "==" + package.version);
     }
   }
-  return {"for good, install it in the environment",
+  const std::optional<Need>& need = std::get<LayerPackages>(remedy.action).need;
+  return {format("for good, install it in the environment{}",
+                 need && need->kind == Need::Kind::library
+                     ? "; if the library is still not found, put its folder under nvidia/ on "
+                       "LD_LIBRARY_PATH"
+                     : ""),
           InstallerCommands(inventory, request.source == Source::conda).install(releases)};
 }
 

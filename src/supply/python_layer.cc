@@ -22,7 +22,13 @@ bool describes_environment(const std::string& name) {
 /// conda keeps a package's libraries in lib/, and the package opens them through links. Where such
 /// a link leads nowhere, a copy of it in the layer leads to the layer's library.
 void copy_broken_links(const fs::path& draft, const fs::path& site) {
-  for (const fs::path& link : glob_under(site, "*/lib/*")) {
+  Paths entries;
+  for (const fs::path& folder : glob_under(site, "*/lib")) {
+    for (const std::string& name : list_folder(folder)) {
+      entries.push_back(folder / name);
+    }
+  }
+  for (const fs::path& link : entries) {
     if (!fs::is_symlink(link) || is_file(link)) {
       continue;
     }

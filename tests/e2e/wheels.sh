@@ -12,8 +12,8 @@ packages=$(echo "$venv"/lib/python3*/site-packages)
 mkdir "$wheels" "$wheel_files"
 export PATH=$venv/bin:$PATH PIP_NO_INDEX=1 PIP_FIND_LINKS=$wheels PIP_CONFIG_FILE=/dev/null
 
-# The pip that comes with Python runs from its wheel, which is quicker than to install it.
-give_pip() { printf '%s\n' /usr/share/python-wheels/pip-*.whl >"$packages/pip.pth"; }
+# The distribution's pip, which is quicker than to install one.
+give_pip() { ln -s /usr/lib/python3/dist-packages/pip "$packages"; }
 
 # wheel_file PATH TEXT: adds a file to the next wheel.
 wheel_file() {

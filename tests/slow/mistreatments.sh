@@ -91,6 +91,12 @@ nvidia_wheel_removed() {
   module=torch culprit=cufft
 }
 
+nvidia_wheels_never_installed() {
+  activate old
+  remove nvidia-{cublas,cufft,cusparse,cusolver,curand,cuda-runtime,cuda-cupti}-cu12
+  module=torch culprit=libcu
+}
+
 cu11_over_cu12() {
   activate old
   force nvidia-nccl-cu11==2.14.3
@@ -120,4 +126,5 @@ toolkit_hides_nvjitlink() {
 
 mistreatments=(torchvision_too_old torchvision_too_new pandas_of_numpy_1 numpy_upgraded
   numba_refuses_numpy library_deleted library_cut_short source_deleted nvidia_wheel_removed
-  cu11_over_cu12 one_of_two_opencvs_removed wheel_of_another_python toolkit_hides_nvjitlink)
+  nvidia_wheels_never_installed cu11_over_cu12
+  one_of_two_opencvs_removed wheel_of_another_python toolkit_hides_nvjitlink)

@@ -85,8 +85,12 @@ void blame_late_failure(Finding& finding, const Strings& modules, const Inventor
     }
   }
   // Such a fault may be harmless, so it is no more than a lead. The re-run judges it.
+  const bool may_be_of_package = finding.cause != Cause::undetermined ||
+                                 std::ranges::any_of(finding.evidence, [](const Evidence& one) {
+                                   return one.text.starts_with("ImportError");
+                                 });
   for (const PackageFault& fault : faults) {
-    if (is_met(fault.modules) && finding.cause != Cause::undetermined) {
+    if (is_met(fault.modules) && may_be_of_package) {
       finding.observe(fault.finding.summary);
       add_remedies(finding.remedies, fault.finding.remedies);
     }
@@ -99,18 +103,19 @@ void blame_installed_packages(Findings& findings, const Failure& failure) {
   Finding& finding = findings.front();
   const bool has_traceback = contains_text(failure.log.ending, "Traceback (most recent call last)");
   if (failure.command.empty() || !contains(causes_in_packages, finding.cause) ||
-      (!has_traceback && finding.cause != Cause::python_module_missing && std::ranges::none_of(failure.words(), is_python_name))) {
+      (!has_traceback && finding.cause != Cause::python_module_missing &&
+       std::ranges::none_of(failure.words(), is_python_name))) {
     return;
   }
   try {
     const Inventory inventory(
-        PythonInstallation::find(python_of_build(failure),
-                                 failure.environment, Root()));
+        PythonInstallation::find(python_of_build(failure), failure.environment, Root()));
     Strings modules = modules_in_traceback(failure.log.ending, inventory.sites());
     if (modules.empty() && is_in_other_python(failure)) {
       return;
     }
-    if (finding.cause == Cause::python_module_missing && modules.empty()) {
+    if (modules.empty() && (finding.cause == Cause::python_module_missing ||
+                            inventory.owner_of(finding.subject) != nullptr)) {
       modules = {finding.subject};
     }
     Findings causes;

@@ -32,11 +32,15 @@ json '.findings | length' 0
 rm "$venv/lib/libmaths.so.1"
 expect 1 underpin doctor --json
 finds error missing-library 'maths 1.0 has lost libmaths.so.1'
-remedy=$(jq --raw-output '.findings[0].remedies[0].command' "$stdout")
+says "micromamba install --prefix $venv -c conda-forge --force-reinstall maths=1.0=0"
 repairs missing-library python -c 'import kit; assert kit.value == 1'
 expect 0 underpin exec -- underpin doctor
-MAMBA_ROOT_PREFIX=$scratch/root MAMBA_ALWAYS_YES=true expect 0 eval "$remedy"
-expect 0 python -c 'import kit'
+
+next_project
+rm "$venv"/conda-meta/maths-*
+expect 1 underpin doctor --json
+finds error missing-library 'kit 1.0 requires maths=1.0, which is not installed'
+repairs missing-library python -c 'import kit; assert kit.value == 1'
 
 next_project
 make_extension "$wheel_files/kit/_core.so" '' 5
