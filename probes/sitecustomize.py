@@ -16,12 +16,13 @@ for folder in getattr(site, "getsitepackages", list)():
         site.addsitedir(prefix + folder)
 
 # A layer of packages comes just before the folder that it lies over, for a Python that has that.
-if os.path.isfile(os.path.join(prefix, "underpin", "over")):
-    with open(os.path.join(prefix, "underpin", "over"), "rb") as note:
+own = os.path.dirname(here)
+if os.path.isfile(os.path.join(own, "over")):
+    with open(os.path.join(own, "over"), "rb") as note:
         below = os.path.realpath(os.fsdecode(note.read()))
     real_folders = [os.path.realpath(entry) for entry in sys.path]
     if below in real_folders:
-        sys.path.insert(real_folders.index(below), os.path.join(prefix, "underpin", "site-packages"))
+        sys.path.insert(real_folders.index(below), os.path.join(own, "site-packages"))
 
 # Python imports one module of this name, so the one that this file hides is imported here.
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != here]

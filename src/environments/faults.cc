@@ -26,8 +26,8 @@ bool follows_from(const PackageFault& misfit, const PackageFaults& damage) {
       std::ranges::find(known_frameworks(), misfit.finding.subject, &Framework::name);
   return framework != known_frameworks().end() &&
          std::ranges::any_of(damage, [&](const PackageFault& fault) {
-           return !(contains(fault.modules, framework->name) &&
-                    fault.finding.severity != Severity::error) &&
+           return (!contains(fault.modules, framework->name) ||
+                   fault.finding.severity == Severity::error) &&
                   std::ranges::any_of(fault.files, [&](const fs::path& file) {
                     return matches_any(framework->libraries, file.filename());
                   });

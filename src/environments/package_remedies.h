@@ -34,11 +34,6 @@ Strings later_releases(const PackageRecord& package);
 Remedy installing(const Inventory& inventory, const std::vector<Requirement>& requirements,
                   std::optional<Need> need = {});
 
-/// To a finding of a module or a CUDA library that is nowhere in the environment, adds the package
-/// that has it. That is one which another requires, or which knowledge/upstream.toml names; a name
-/// is never guessed.
-void offer_owner(Finding& finding, const Inventory& inventory);
-
 /// The environment's own release of a package, behind another on PYTHONPATH or in ~/.local.
 struct HiddenCopy {
   std::string account;

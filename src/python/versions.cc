@@ -43,7 +43,7 @@ std::optional<Version> Version::parse(std::string_view text) {
   }
   std::uint64_t phase = has("dev") && !has("post") ? 0 : 'z';
   if (has("pre")) {
-    phase = static_cast<std::uint64_t>(std::min((*groups)["pre"].front(), 'c'));
+    phase = static_cast<unsigned char>(std::min((*groups)["pre"].front(), 'c'));
   }
   version.stage = {phase, number("pre_n"), has("post") ? number("post_n") + 1 : 0,
                    has("dev") ? number("dev_n") : std::numeric_limits<std::uint64_t>::max()};
@@ -75,10 +75,10 @@ bool meets_one(const Version& version, std::string_view relation, const Version&
     return std::is_gteq(order) && starts_alike(version, bound, bound.release.size() - 1);
   }
   if (relation == "<") {
-    return std::is_lt(order) && !(is_same_release && version.is_early && !bound.is_early);
+    return std::is_lt(order) && (!is_same_release || !version.is_early || bound.is_early);
   }
   if (relation == ">") {
-    return std::is_gt(order) && !(is_same_release && version.is_post && !bound.is_post);
+    return std::is_gt(order) && (!is_same_release || !version.is_post || bound.is_post);
   }
   return relation == "<=" ? std::is_lteq(order) : std::is_gteq(order);
 }

@@ -1,5 +1,6 @@
 #include "why/import_causes.h"
 
+#include "environments/owners.h"
 #include "environments/package_remedies.h"
 #include "knowledge/python_packages.h"
 #include "python/installed.h"

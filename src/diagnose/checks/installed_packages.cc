@@ -1,10 +1,11 @@
 #include "diagnose/checks/installed_packages.h"
 
+#include "base/pattern.h"
 #include "diagnose/checks/load_failure.h"
 #include "diagnose/checks/missing_module.h"
 #include "diagnose/checks/python_command.h"
 #include "environments/faults.h"
-#include "environments/package_remedies.h"
+#include "environments/owners.h"
 #include "python/choice.h"
 #include "python/installed.h"
 #include "why/why.h"
