@@ -4,6 +4,7 @@
 #include "environments/builds.h"
 #include "environments/faults.h"
 #include "environments/package_remedies.h"
+#include "python/installed.h"
 #include "python/site.h"
 
 namespace underpin {
@@ -118,9 +119,15 @@ std::string files_text(const Paths& files) {
 PackageFault lost_files(const PackageRecord& package, const Damage& damage,
                         const Inventory& inventory) {
   const bool has_binary = std::ranges::any_of(damage.gone, is_binary_path);
-  PackageFault fault = fault_in(package, damage.gone,
-                                has_binary ? Cause::missing_library : Cause::python_module_missing,
+  PackageFault fault = fault_in(package, damage.gone, Cause::missing_library,
                                 format("{} has lost {}", package.title(), files_text(damage.gone)));
+  const fs::path& first = fault.files.front();
+  const auto extension = ExtensionName::parse(first.filename().native());
+  if (const auto site = site_folder_above(first);
+      site && (!has_binary || (extension && extension->tag != ExtensionName::Tag::none))) {
+    fault.finding.cause = Cause::python_module_missing;
+    fault.finding.subject = module_of_path(first.lexically_relative(*site));
+  }
   // pip removes a package of conda's whole, and the user may have meant that.
   const bool is_removed = package.archive && !package.modules.empty() &&
                           std::ranges::none_of(package.modules, [&](const std::string& module) {

@@ -23,7 +23,8 @@ Installer installer_of(const fs::path& folder) {
   if (name == "conda") {
     return Installer::conda;
   }
-  if (!is_file(folder / "RECORD") || name == "rpm" || name == "debian") {
+  // Debian keeps the RECORD of a package that it has changed since, and names no installer.
+  if (!is_file(folder / "RECORD") || name.empty() || name == "rpm" || name == "debian") {
     return Installer::other;
   }
   return name.starts_with("uv") ? Installer::uv : Installer::pip;

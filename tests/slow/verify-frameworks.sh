@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Real PyTorch and ONNX Runtime compute, and a wrong number or device is caught.
-# shellcheck source=../lib.sh
-source "$(dirname "$0")/../lib.sh"
-# shellcheck source=../machine.sh
+# shellcheck source=../e2e/lib.sh
+source "$(dirname "$0")/../e2e/lib.sh"
+# shellcheck source=../e2e/machine.sh
 source "$repository/tests/e2e/machine.sh"
 
 conda_prefix env python=3.12 'pytorch=*=cpu_generic*' 'onnxruntime=*=*cpu'
