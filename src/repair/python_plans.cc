@@ -127,6 +127,18 @@ void require_sound(const Layer& layer, const LayerPackages& action, const Findin
   }
 }
 
+/// A package of a private index may have a namesake in a public one, which must never run.
+void require_same_sources(const PackageRecord& installed, const fs::path& layer_site) {
+  for (const ListedFile& file : installed.files) {
+    std::error_code absent;
+    if (!file.is_binary() && file.size &&
+        *file.size != fs::file_size(layer_site / file.path, absent)) {
+      throw Error(format("the {} in your index is not the one that is installed: {} differs",
+                         installed.title(), file.path));
+    }
+  }
+}
+
 void require_need(const Need& need, const Layer& layer, const fs::path& prefix) {
   const std::string top = need.name.substr(0, need.name.find('.'));
   const bool has_it =
@@ -198,14 +210,24 @@ std::optional<Plan> plan_python_packages(const Finding& finding, const Remedy& r
   }
   put_first(packages, request);
   const std::string summary = layer_summary(packages, request);
+  const PackageRecord* const installed = inventory.find(action.name);
+  const bool is_other_build = finding.cause == Cause::python_version_mismatch ||
+                              finding.cause == Cause::framework_version_mismatch;
+  const auto restored = index && request.is_exact && installed != nullptr && !is_other_build
+                            ? std::optional(*installed)
+                            : std::nullopt;
   const auto step = [=, &finding, &action, &request, &sources](const Layers& below) {
     Layer draft{.packages = index && request.is_exact ? index->wheels_of(request.wanted) : packages,
                 .effects = {.python = action.python, .site = action.site}};
     fetch_python_layer(draft, base.user_environment, sources, progress);
     Layer layer = LayerBuilder(finding, summary, {base.project_root, base.user_environment, below})
                       .from_python_packages(draft);
+    const fs::path prefix = prefix_of(layer, base.project_root, base.user_environment);
     if (action.need) {
-      require_need(*action.need, layer, prefix_of(layer, base.project_root, base.user_environment));
+      require_need(*action.need, layer, prefix);
+    }
+    if (restored) {
+      require_same_sources(*restored, site_in_layer(prefix, action.site));
     }
     Layers all = below;
     all.push_back(layer);
@@ -219,7 +241,7 @@ std::optional<Plan> plan_python_packages(const Finding& finding, const Remedy& r
               .cure = {lasting_cure(remedy, request, packages, inventory)},
               .steps = {step},
               .findings = {&finding},
-              .replaces_something = inventory.find(action.name) != nullptr};
+              .replaces_something = installed != nullptr};
 }
 
 void fetch_python_layer(const Layer& layer, const Environment& environment, PackageSources& sources,

@@ -39,6 +39,16 @@ rm "$packages/kit/tools.py"
 expect 1 underpin doctor --json
 finds error python-module-missing 'kit 1.0 has lost'
 repairs python-module-missing python -c 'import kit'
+
+# Another package of the same name and version is refused before it runs.
+next_project
+mv "$wheels"/kit-1.0-* "$scratch"
+wheel_file kit/__init__.py 'open("ran", "w")'
+make_wheel kit 1.0
+expect 1 underpin fix --yes -- python -c 'import kit'
+says 'the kit 1.0 in your index is not the one that is installed'
+[[ ! -e ran ]] || fail "the namesake has run"
+mv "$scratch"/kit-1.0-* "$wheels"
 install_wheel kit 1.0
 
 next_project
