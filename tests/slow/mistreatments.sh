@@ -94,7 +94,7 @@ nvidia_wheel_removed() {
 nvidia_wheels_never_installed() {
   activate old
   remove nvidia-{cublas,cufft,cusparse,cusolver,curand,cuda-runtime,cuda-cupti}-cu12
-  module=torch culprit=libcu
+  module=torch culprit=cufft
 }
 
 cu11_over_cu12() {
