@@ -151,4 +151,10 @@ std::string toml_quote(std::string_view text) {
   return quoted + '"';
 }
 
+std::string toml_list(const Strings& texts) {
+  Strings quoted;
+  std::ranges::transform(texts, std::back_inserter(quoted), toml_quote);
+  return format("[{}]", join(quoted, ", "));
+}
+
 }  // namespace underpin

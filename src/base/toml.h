@@ -81,5 +81,6 @@ class TomlTable {
 
 /// `text` as a TOML string on one line.
 std::string toml_quote(std::string_view text);
+std::string toml_list(const Strings& texts);
 
 }  // namespace underpin

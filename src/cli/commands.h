@@ -8,6 +8,8 @@ std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_fix_command();
 std::unique_ptr<Command> make_exec_command();
 std::unique_ptr<Command> make_env_command();
+std::unique_ptr<Command> make_keep_command();
+std::unique_ptr<Command> make_share_command();
 std::unique_ptr<Command> make_undo_command();
 std::unique_ptr<Command> make_store_command();
 

@@ -2,6 +2,7 @@
 #include "cli/project_layers.h"
 #include "cli/wrapped_run.h"
 #include "repair/activation.h"
+#include "repair/install_places.h"
 
 namespace underpin {
 namespace {
@@ -11,15 +12,18 @@ class ExecCommand : public Command {
   Usage usage() override {
     return {.name = "exec",
             .summary = "Run a command with this project's repairs",
-            .examples = {"underpin exec -- python3 demo.py"},
-            .options = {trust_option(trust_)},
+            .examples = {"underpin exec -- python3 demo.py", "underpin exec --project ~/work/solver -- ./train"},
+            .options = {project_option(project_), trust_option(trust_)},
             .wrapped_command = &command_};
   }
 
   int run(const Context& context) override {
-    const Project project = Project::around_here();
-    const Environment repaired =
-        with_layers(context.environment, usable_layers(project, context, trust_), project.root());
+    const Project project = chosen_project(project_, context);
+    const Layers layers = usable_layers(project, context, trust_);
+    const Environment repaired = with_layers(context.environment, layers, project.root());
+    if (!layers.empty()) {
+      note_install_places(command_, project, context.environment);
+    }
     if (context.json) {
       return finish_run(
           command_,
@@ -33,6 +37,7 @@ class ExecCommand : public Command {
 
  private:
   Strings command_;
+  std::string project_;
   bool trust_ = false;
 };
 

@@ -40,17 +40,26 @@ class WrappingFormatter : public CLI::Formatter {
 };
 
 std::string overview(const Commands& commands) {
+  static const std::map<std::string, std::string_view> title_above = {
+      {"fix", "Most people need only these three"},
+      {"keep", "After a repair"},
+      {"run", "Look closer"},
+      {"audit", "Pinned source dependencies"},
+      {"snapshot", "Several machines"}};
   std::string text =
-      "underpin names the root cause of a failed build or load, repairs it without root, and\n"
-      "proves the repair.\n\nUsage: underpin COMMAND [OPTIONS]\n\nCommands:\n";
+      "underpin finds out why a build or a program fails, repairs it without root, and runs it\n"
+      "again to prove the repair.\n\nUsage: underpin COMMAND [OPTIONS]\n";
   for (const auto& command : commands) {
     const Usage usage = command->usage();
+    if (const auto title = title_above.find(usage.name); title != title_above.end()) {
+      text += format("\n{}:\n", title->second);
+    }
     text += format("  {:<10}{}\n", usage.name, usage.summary);
   }
   return text + "\nOptions:\n  -h,--help  Print this help; after a command, its own\n" +
          "  --version  Print the version\n" +
          "  --man-page, --bash-completion, --zsh-completion  Print that file\n\n" +
-         examples_text({"underpin fix -- python3 demo.py"}) + '\n';
+         examples_text({"underpin fix -- pip install mpi4py", "underpin why --import torch", "underpin explain build.log"}) + '\n';
 }
 
 bool takes_value(const Usage& usage, const std::string& word) {

@@ -1,5 +1,6 @@
 #include "cli/project_layers.h"
 
+#include "keep/kept_state.h"
 #include "repair/trial_record.h"
 #include "repair/used_entries.h"
 #include "report/repairs.h"
@@ -31,6 +32,23 @@ void require_approval(const Layers& layers, const Project& project, const Contex
 
 }  // namespace
 
+Option project_option(std::string& folder) {
+  return {"--project", "Use the repairs of the project in this folder", &folder, "DIR"};
+}
+
+Project chosen_project(const std::string& folder, const Context& context) {
+  if (folder.empty()) {
+    return Project::around_here();
+  }
+  Project project = Project::around(plain_folder(real_path(folder)));
+  if (!is_file(project.repairs_file()) && KeepRecord::load(project, context.environment).is_empty()) {
+    throw Error(is_folder(folder)
+                    ? format("{} has no repairs; run `underpin fix -- COMMAND` there first", folder)
+                    : format("{} is not a folder", folder));
+  }
+  return project;
+}
+
 Option trust_option(bool& trust) {
   return {"--trust", "Approve repairs in this project that someone else made", &trust};
 }
@@ -57,6 +75,11 @@ Layers approved_layers(const Project& project, const Context& context, bool trus
 
 Layers usable_layers(const Project& project, const Context& context, bool trust) {
   Layers layers = approved_layers(project, context, trust);
+  if (const KeepRecord kept = layers.empty() ? KeepRecord() : KeepRecord::load(project, context.environment);
+      !kept.is_empty()) {
+    layers = kept.apply_to(layers);
+    refill_cache(layers, project, context.environment);
+  }
   std::erase_if(layers, [&](const Layer& layer) {
     if (is_available(layer, context.environment)) {
       return false;

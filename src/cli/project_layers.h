@@ -6,6 +6,11 @@
 
 namespace underpin {
 
+Option project_option(std::string& folder);
+
+/// That of `folder`, which must have repairs; or if that is empty, of the current folder.
+Project chosen_project(const std::string& folder, const Context& context);
+
 /// The --trust flag of the commands that use a project's repairs.
 Option trust_option(bool& trust);
 
@@ -13,7 +18,7 @@ Option trust_option(bool& trust);
 /// unless the user or `trust` approves them.
 Layers approved_layers(const Project& project, const Context& context, bool trust);
 
-/// The same, but those whose packages are not in the store are left out with a warning.
+/// The same as they act after `keep`. Those whose packages are not in the store are left out with a warning.
 Layers usable_layers(const Project& project, const Context& context, bool trust);
 
 /// Prints each text as a warning.

@@ -1,10 +1,13 @@
 #include "cli/commands.h"
 #include "cli/project_layers.h"
+#include "cli/wrapped_run.h"
+#include "keep/kept_state.h"
 #include "repair/activation.h"
 #include "repair/built_files.h"
 #include "repair/trial_record.h"
 #include "repair/used_entries.h"
 #include "report/findings.h"
+#include "report/keeping.h"
 #include "report/repairs.h"
 #include "report/store.h"
 
@@ -15,20 +18,24 @@ class UndoCommand : public Command {
  public:
   Usage usage() override {
     return {.name = "undo",
-            .summary = "Remove this project's latest repair, those named, or all",
+            .summary = "Take back the latest repair or `keep`, the repairs named, or all",
             .examples = {"underpin undo", "underpin undo 3f9a01c2", "underpin undo --all"},
             .options = {{"ID", "Repairs to remove, as `fix` and `env` show them", &ids_},
-                        {"--all", "Remove every repair", &all_}}};
+                        {"--all", "Take back `keep`, and remove every repair", &all_}, project_option(project_)}};
   }
 
   int run(const Context& context) override {
     if (all_ && !ids_.empty()) {
       throw Error("give either --all or the repairs to remove, not both");
     }
-    const Project project = Project::around_here();
+    const Project project = chosen_project(project_, context);
     recover_build_folders(project, context);
-    const Layers removed = choose(project.layers());
+    Layers removed = choose(project.layers());
     const Console console(Stream::output, context.environment);
+    const bool was_kept = take_back_keep(removed, project, context);
+    if (was_kept && !all_) {
+      removed.clear();
+    }
     const Paths built_files = files_that_need(removed, project, context.environment);
     if (!context.json) {
       print_files_to_rebuild(console, built_files);
@@ -38,14 +45,53 @@ class UndoCommand : public Command {
     }
     if (context.json) {
       print_json({}, {{"removed", Json::array(removed, layer_json)},
-                      {"built_files", paths_json(built_files)}});
+                      {"built_files", paths_json(built_files)}, {"was_kept", was_kept}});
       return exit_ok;
     }
-    print_removal(console, removed, variables_with(removed, project, context.environment));
+    if (!was_kept || !removed.empty()) {
+      print_removal(console, removed, variables_with(removed, project, context.environment));
+    } else if (!project.layers().empty()) {
+      console.line({"the repairs still work through `underpin exec`; `underpin undo` again removes the latest"});
+    }
     return exit_ok;
   }
 
  private:
+  /// False if the layers that are to go were made after the last `keep`, or if there was none.
+  bool take_back_keep(const Layers& removed, const Project& project, const Context& context) const {
+    const KeepRecord record = KeepRecord::load(project, context.environment);
+    const Layers kept = record.kept_of(removed);
+    if (!ids_.empty() && !kept.empty()) {
+      throw Error(format(
+          "repair {} is kept; take that back first with `underpin undo`, after any later repairs",
+          kept.front().id));
+    }
+    const bool is_latest = all_ || record.is_unfinished || kept.size() == removed.size();
+    if (record.is_empty() || !ids_.empty() || !is_latest) {
+      return false;
+    }
+    const Console messages(Stream::error, context.environment);
+    const SignalGuard guard;
+    KeptState(project, without_repairs(project, context.environment), child_output(context),
+              [&](const std::string& step) { messages.line({{"  " + step, Style::faint}}); })
+        .return_to({}, {});
+    if (!context.json) {
+      print_keep_undone(Console(Stream::output, context.environment), record);
+    }
+    return true;
+  }
+
+  /// A layer that is in this shell would hide the installed packages from pip.
+  static Environment without_repairs(const Project& project, Environment environment) {
+    for (const fs::path& entry : environment.path_list("PYTHONPATH")) {
+      if (is_within(entry, environment.cache_folder()) ||
+          is_within(entry, kept_folder_of(project.root(), environment))) {
+        environment.remove_path("PYTHONPATH", entry);
+      }
+    }
+    return environment;
+  }
+
   static void remove(const Layers& removed, const Project& project, const Context& context) {
     Layers used = removed;
     std::erase_if(
@@ -55,7 +101,7 @@ class UndoCommand : public Command {
       record.expect_removal(used);
     }
     project.change([&](Layers& layers) {
-      std::erase_if(layers, [&](const Layer& layer) { return has_id(removed, layer.id); });
+      std::erase_if(layers, [&](const Layer& layer) { return has_layer(removed, layer.id); });
     });
     record.end();
     hold_store_entries(project, context.environment);
@@ -72,7 +118,7 @@ class UndoCommand : public Command {
           layer.effects = {.extends_prefix = layer.effects.extends_prefix};
         }
       }
-      return files_loading_from(removed, layers, project.root(), environment);
+      return files_loading_from(removed, layers, project, environment);
     } catch (const std::runtime_error&) {
       return {};  // nothing was built with a layer that cannot be put to use
     }
@@ -96,13 +142,11 @@ class UndoCommand : public Command {
     return variables;
   }
 
-  static bool has_id(const Layers& layers, const std::string& id) {
-    return std::ranges::find(layers, id, &Layer::id) != layers.end();
-  }
+  
 
   Layers choose(Layers layers) const {
     for (const std::string& id : ids_) {
-      if (!has_id(layers, id)) {
+      if (!has_layer(layers, id)) {
         Strings known;
         std::ranges::transform(layers, std::back_inserter(known), &Layer::id);
         throw Error(format("this project has no repair `{}`; it has {}", id,
@@ -118,6 +162,7 @@ class UndoCommand : public Command {
   }
 
   Strings ids_;
+  std::string project_;
   bool all_ = false;
 };
 

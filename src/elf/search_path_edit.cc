@@ -2,6 +2,9 @@
 // new segment is appended that holds a longer copy of each. No address that code uses moves.
 //
 //   | old file | padding | segment table + 1 | old strings + new search path |
+//
+// Before Linux 5.18, the kernel tells a program that its segment table is at the first segment's
+// address plus the table's offset. The padding makes that true.
 
 #include "elf/search_path_edit.h"
 
@@ -12,6 +15,7 @@ namespace {
 
 /// The largest page size of the architectures that underpin knows.
 constexpr std::uint64_t new_segment_alignment = 65536;
+constexpr std::uint64_t most_padding = 256'000'000;
 
 std::uint64_t next_aligned(std::uint64_t value) {
   return (value + new_segment_alignment - 1) / new_segment_alignment * new_segment_alignment;
@@ -35,10 +39,20 @@ Elf64_Phdr read_only_segment(Elf64_Word type, const Placement& at, std::uint64_t
   return {type, PF_R, at.offset, at.address, at.address, at.size, at.size, alignment};
 }
 
+/// Linkers leave a few unused entries after the one that ends the table.
+bool has_spare_dynamic_entry(const ElfImage& image) {
+  return (image.dynamic_entries().size() + 2) * sizeof(Elf64_Dyn) <=
+         image.segment(PT_DYNAMIC)->p_filesz;
+}
+
 void point_dynamic_entries_at(const Placement& strings, std::uint64_t search_path_offset,
                               const ElfImage& image, std::string& copy) {
+  std::vector<Elf64_Dyn> entries = image.dynamic_entries();
+  if (!image.dynamic_value(DT_RPATH) && !image.dynamic_value(DT_RUNPATH)) {
+    entries.insert(entries.end(), {{DT_RUNPATH, {}}, {DT_NULL, {}}});
+  }
   std::uint64_t offset = image.segment(PT_DYNAMIC)->p_offset;
-  for (Elf64_Dyn entry : image.dynamic_entries()) {
+  for (Elf64_Dyn entry : entries) {
     if (entry.d_tag == DT_STRTAB) {
       entry.d_un.d_ptr = strings.address;
     } else if (entry.d_tag == DT_STRSZ) {
@@ -73,29 +87,29 @@ std::string expand_origin(std::string_view search_path, std::string_view origin)
   return replace_all(replace_all(search_path, "${ORIGIN}", origin), "$ORIGIN", origin);
 }
 
-}  // namespace
-
-bool needs_fixed_origin(const ElfFile& file) {
-  const std::string_view search_path = effective_search_path(file);
-  return expand_origin(search_path, "") != search_path && !file.defect_as_library() &&
-         file.image().is_64_bit();
+/// Where the new segment table goes.
+Placement place_after_all(const ElfImage& image) {
+  const Elf64_Phdr* const first = image.segment(PT_LOAD);
+  const std::uint64_t base = first->p_vaddr - first->p_offset;
+  std::uint64_t end = image.file().size();
+  for (const Elf64_Phdr& segment : image.segments()) {
+    if (segment.p_type == PT_LOAD) {
+      end = std::max(end, segment.p_vaddr + segment.p_memsz - base);
+    }
+  }
+  const std::uint64_t size = (image.segments().size() + 1) * sizeof(Elf64_Phdr);
+  const std::uint64_t offset =
+      next_aligned(image.segment(PT_INTERP) == nullptr ? image.file().size() : end);
+  return {offset, base + next_aligned(end), size};
 }
 
-std::string with_fixed_origin(const ElfFile& library, const fs::path& origin) {
-  const ElfImage& image = library.image();
-  const std::string new_path = expand_origin(effective_search_path(library), origin.native());
+std::string with_search_path(const ElfImage& image, const std::string& new_path) {
   const Bytes old_strings =
       image.dynamic_table(DT_STRTAB).slice(0, image.dynamic_value(DT_STRSZ).value_or(0));
-
-  std::vector<Elf64_Phdr> segments = image.segments();
-  std::uint64_t end_of_memory = 0;
-  for (const Elf64_Phdr& segment : segments) {
-    end_of_memory = std::max(end_of_memory, segment.p_vaddr + segment.p_memsz);
-  }
-  const Placement table{next_aligned(image.file().size()), next_aligned(end_of_memory),
-                        (segments.size() + 1) * sizeof(Elf64_Phdr)};
+  const Placement table = place_after_all(image);
   const Placement strings{table.offset + table.size, table.address + table.size,
                           old_strings.size() + new_path.size() + 1};
+  std::vector<Elf64_Phdr> segments = image.segments();
   for (Elf64_Phdr& segment : segments) {
     if (segment.p_type == PT_PHDR) {
       segment = read_only_segment(PT_PHDR, table, alignof(Elf64_Phdr));
@@ -116,6 +130,42 @@ std::string with_fixed_origin(const ElfFile& library, const fs::path& origin) {
   point_dynamic_entries_at(strings, old_strings.size(), image, copy);
   point_section_at(strings, image, copy);
   return copy;
+}
+
+bool is_editable(const ElfFile& file) {
+  const ElfImage& image = file.image();
+  return !file.defect() && image.is_64_bit() && image.segment(PT_LOAD) != nullptr &&
+         image.dynamic_value(DT_STRTAB) &&
+         place_after_all(image).offset - image.file().size() <= most_padding;
+}
+
+/// Some programs look for data of their own at the end of their file.
+bool ends_with_section_table(const ElfImage& image) {
+  return image.header().e_shoff + (image.header().e_shnum * sizeof(Elf64_Shdr)) ==
+         image.file().size();
+}
+
+}  // namespace
+
+bool needs_fixed_origin(const ElfFile& file) {
+  const std::string_view search_path = effective_search_path(file);
+  return expand_origin(search_path, "") != search_path && !file.defect_as_library() &&
+         is_editable(file);
+}
+
+std::string with_fixed_origin(const ElfFile& library, const fs::path& origin) {
+  return with_search_path(library.image(),
+                          expand_origin(effective_search_path(library), origin.native()));
+}
+
+std::optional<std::string> with_longer_search_path(const ElfFile& file, const Strings& folders) {
+  if (!is_editable(file) || !ends_with_section_table(file.image()) ||
+      !(file.rpath() || file.runpath() || has_spare_dynamic_entry(file.image()))) {
+    return std::nullopt;
+  }
+  const std::string_view own = effective_search_path(file);
+  return with_search_path(file.image(),
+                          format("{}{}{}", own, own.empty() ? "" : ":", join(folders, ":")));
 }
 
 }  // namespace underpin

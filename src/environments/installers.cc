@@ -16,19 +16,6 @@ std::string command_of(Strings start, const Strings& options, const Strings& arg
   return shell_join(start);
 }
 
-/// The one that changed the environment last.
-std::string conda_tool_of(const fs::path& prefix) {
-  static const Pattern command(R"((?m)^# cmd: (?:\S*/)?(micromamba|mamba|conda)[ /-])");
-  const Strings tools = command.find_all(read_settings_file(prefix / "conda-meta/history"));
-  return tools.empty() ? "conda" : tools.back();
-}
-
-/// "conda-forge" for a URL that ends in conda-forge/linux-64/FILE. Empty for the default channels.
-std::string channel_of(const PackageRecord::CondaArchive& archive) {
-  const fs::path channel = fs::path(archive.url).parent_path().parent_path();
-  return channel.parent_path().filename() == "pkgs" ? "" : channel.filename();
-}
-
 bool is_made_by_uv(const Inventory& inventory) {
   const auto count = [&](Installer installer) {
     return std::ranges::count(inventory.packages(), installer, &PackageRecord::installer);
@@ -38,6 +25,20 @@ bool is_made_by_uv(const Inventory& inventory) {
 }
 
 }  // namespace
+
+std::string conda_tool_of(const fs::path& prefix) {
+  static const Pattern command(R"((?m)^# cmd: (?:\S*/)?(micromamba|mamba|conda)[ /-])");
+  const Strings tools = command.find_all(read_settings_file(prefix / "conda-meta/history"));
+  return tools.empty() ? "conda" : tools.back();
+}
+
+Strings channel_options(const PackageRecord::CondaArchive& archive) {
+  // The URL ends in CHANNEL/linux-64/FILE.
+  const fs::path channel = fs::path(archive.url).parent_path().parent_path();
+  return channel.empty() || channel.parent_path().filename() == "pkgs"
+             ? Strings()
+             : Strings{"-c", channel.filename()};
+}
 
 InstallerCommands::InstallerCommands(const Inventory& inventory, bool is_condas)
     : inventory_(inventory), tool_(is_made_by_uv(inventory) ? Tool::uv : Tool::pip) {
@@ -85,9 +86,13 @@ std::string InstallerCommands::install(const Strings& requirements, const String
   }
   const PackageRecords& records = inventory_.conda_packages();
   const auto python = std::ranges::find(records, "python", &PackageRecord::name);
-  const std::string channel = python == records.end() ? "" : channel_of(python->archive.value());
-  return command_of(start("install"), channel.empty() ? Strings() : Strings{"-c", channel},
+  return command_of(start("install"),
+                    python == records.end() ? Strings() : channel_options(python->archive.value()),
                     requirements);
+}
+
+std::string InstallerCommands::uninstall(const Strings& names) const {
+  return command_of(start("uninstall"), tool_ == Tool::pip ? Strings{"--yes"} : Strings(), names);
 }
 
 std::string InstallerCommands::reinstall(const PackageRecord& package,
@@ -98,15 +103,11 @@ std::string InstallerCommands::reinstall(const PackageRecord& package,
   }
   std::string removal;
   if (other != nullptr && other->installer != Installer::conda) {
-    const InstallerCommands others(inventory_, *other);
-    removal = command_of(others.start("uninstall"),
-                         others.tool_ == Tool::pip ? Strings{"--yes"} : Strings(), {other->name}) +
-              " && ";
+    removal = InstallerCommands(inventory_, *other).uninstall({other->name}) + " && ";
   }
   if (const auto& archive = package.archive) {
-    const std::string channel = channel_of(*archive);
     return removal +
-           command_of(start("install"), channel.empty() ? Strings() : Strings{"-c", channel},
+           command_of(start("install"), channel_options(*archive),
                       {"--force-reinstall",
                        format("{}={}={}", package.name, package.version, archive->build)});
   }

@@ -15,10 +15,15 @@ class InstallerCommands {
   /// For conda's packages, or else for those of an index.
   InstallerCommands(const Inventory& inventory, bool is_condas);
 
+  InstallerCommands(const Inventory& inventory, Tool tool) : inventory_(inventory), tool_(tool) {}
+
   Tool tool() const { return tool_; }
 
   /// `options` are pip's, and uv takes them too.
   std::string install(const Strings& requirements, const Strings& options = {}) const;
+
+  /// For pip and uv. It asks no question.
+  std::string uninstall(const Strings& names) const;
 
   /// Without any other package changing. `other` is removed first, unless it is null.
   std::string reinstall(const PackageRecord& package, const PackageRecord* other = nullptr) const;
@@ -31,5 +36,11 @@ class InstallerCommands {
   const Inventory& inventory_;
   Tool tool_;
 };
+
+/// The name of the tool that changed a conda environment last.
+std::string conda_tool_of(const fs::path& prefix);
+
+/// The options that name the channel of an archive. None for the default channels.
+Strings channel_options(const PackageRecord::CondaArchive& archive);
 
 }  // namespace underpin

@@ -67,6 +67,7 @@ struct PrefixVariable {
   Strings variables;
   bool is_single = false;
   std::string with;  ///< a pattern for what the prefix must have too; may be empty
+  Strings read_by;   ///< patterns for the libraries that cannot find their own files without it
 };
 
 const std::vector<PrefixVariable>& prefix_variables();

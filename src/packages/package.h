@@ -26,6 +26,14 @@ inline constexpr auto origin_names = make_names<Origin>({{Origin::apt, "apt"},
 
 /// One archive, described well enough to get the same bytes again.
 struct Package {
+  /// Why a layer has it.
+  enum class Role {
+    dependency,
+    wanted,
+    wanted_version,   ///< the package manager may take another version unless it is told this one
+    earlier_release,  ///< it is wanted, and the machine's own release does not have it
+  };
+
   Origin origin = Origin::apt;
   std::string name;
   std::string version;
@@ -34,9 +42,16 @@ struct Package {
   std::uint64_t size = 0;  ///< 0 if the index does not tell
   /// Never stored: it depends on the machine's mirror and may hold a token.
   std::string url = {};
+  Role role = Role::dependency;
 };
 
 using Packages = std::vector<Package>;
+
+inline constexpr auto package_roles =
+    make_names<Package::Role>({{Package::Role::dependency, "dependency"},
+                               {Package::Role::wanted, "wanted"},
+                               {Package::Role::wanted_version, "wanted-version"},
+                               {Package::Role::earlier_release, "earlier-release"}});
 
 /// A package whose file list shows a needed file.
 struct Offer {

@@ -55,7 +55,7 @@ ListedFile listed_by_conda(const Json& entry) {
 
 }  // namespace
 
-std::vector<ListedFile> parse_file_record(std::string_view text) {
+std::vector<ListedFile> parse_whole_file_record(std::string_view text) {
   std::vector<ListedFile> files;
   for (const std::string_view line : split(text, "\r\n")) {
     const std::size_t last = line.rfind(',');
@@ -67,11 +67,17 @@ std::vector<ListedFile> parse_file_record(std::string_view text) {
     const std::string path = field.size() > 1 && field.starts_with('"')
                                  ? replace_all(field.substr(1, field.size() - 2), "\"\"", "\"")
                                  : std::string(field);
-    // An installer rewrites the first line of a script.
-    if (is_code(path) && !(path.starts_with("..") && path.ends_with(".py"))) {
-      files.push_back({path, parse_number(line.substr(last + 1))});
-    }
+    files.push_back({path, parse_number(line.substr(last + 1))});
   }
+  return files;
+}
+
+std::vector<ListedFile> parse_file_record(std::string_view text) {
+  std::vector<ListedFile> files = parse_whole_file_record(text);
+  std::erase_if(files, [](const ListedFile& file) {
+    // An installer rewrites the first line of a script.
+    return !is_code(file.path) || (file.path.starts_with("..") && file.path.ends_with(".py"));
+  });
   return files;
 }
 

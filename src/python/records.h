@@ -67,6 +67,9 @@ struct PackageRecord {
 
 using PackageRecords = std::vector<PackageRecord>;
 
+/// All the lines of a RECORD file.
+std::vector<ListedFile> parse_whole_file_record(std::string_view text);
+
 /// The code among the lines of a RECORD file.
 std::vector<ListedFile> parse_file_record(std::string_view text);
 

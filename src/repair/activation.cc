@@ -2,6 +2,7 @@
 
 #include "repair/store.h"
 #include "supply/prefix.h"
+#include "system/hash.h"
 #include "system/overlay.h"
 
 namespace underpin {
@@ -42,6 +43,84 @@ void add_launchers(const Effects& effects, const Environment& environment,
     put_first("PATH", job_launchers(effects.jobs, environment));
   }
 }
+
+/// Whether a link may take a library because of them.
+bool serves_links(const std::vector<Exposure>& exposures) {
+  static const Strings for_running = {"LD_LIBRARY_PATH", "LD_PRELOAD", "PATH", "PYTHONPATH"};
+  return std::ranges::any_of(
+      exposures, [](const Exposure& one) { return !contains(for_running, one.variable); });
+}
+
+class ChangeCollector {
+ public:
+  ChangeCollector(const fs::path& project_root, const Environment& environment, StoredIn stored_in)
+      : project_root_(project_root),
+        environment_(environment),
+        storing_(stored_in == StoredIn::cache ? environment
+                                              : with_kept_store(environment, project_root)) {}
+
+  void add(const Layer& layer) {
+    const Effects& effects = layer.effects;
+    if (effects.extends_prefix && !std::exchange(has_prefix_, true)) {
+      const fs::path prefix = prefix_of(layer, project_root_, storing_);
+      const fs::path launchers = Store(storing_).folder_of(prefix_launchers(prefix));
+      changes.variables.push_back({"COMPILER_PATH", Mode::append, launchers, launchers});
+      expose(exposures_of_prefix(prefix), layer);
+      add_run_path();
+    }
+    if (effects.overlays_usr) {
+      changes.overlay = Store(storing_).prefix_of_project(project_root_);
+    }
+    expose(effects.exposures, layer);
+    add_launchers(effects, storing_, changes.variables);
+    add_run_path();
+    for (const Resource resource : effects.raised_limits) {
+      append_once(changes.raised_limits, resource);
+    }
+  }
+
+  Changes changes;
+
+ private:
+  void expose(const std::vector<Exposure>& exposures, const Layer& layer) {
+    for (const Exposure& exposure : exposures) {
+      const fs::path path = locate(exposure, layer, project_root_, storing_);
+      changes.variables.push_back(
+          {exposure.variable, exposure.mode, exposure.text + path.native(), path});
+      if (exposure.variable == "LD_LIBRARY_PATH" && exposure.mode != Mode::remove &&
+          !path.empty() && serves_links(exposures)) {
+        run_folders_.push_back(run_folder(path));
+      }
+    }
+  }
+
+  void add_run_path() {
+    if (run_folders_.empty()) {
+      return;
+    }
+    const fs::path folder =
+        Store(storing_).folder_of(run_path_launchers(std::exchange(run_folders_, {})));
+    changes.variables.push_back({"COMPILER_PATH", Mode::prepend, folder, folder});
+    changes.variables.push_back(
+        {"COMPILER_PATH", Mode::prepend, folder / clang_launcher_prefix, folder});
+  }
+
+  /// What is linked goes on working if the repair is kept later, and if that is undone again.
+  RunFolder run_folder(const fs::path& path) const {
+    const fs::path store = Store(storing_).root();
+    if (!is_within(path, store)) {
+      return {path};
+    }
+    const fs::path in_cache = Store(environment_).root() / path.lexically_relative(store);
+    return {in_cache, kept_twin_of(in_cache, project_root_, environment_)};
+  }
+
+  const fs::path& project_root_;
+  const Environment& environment_;
+  Environment storing_;
+  bool has_prefix_ = false;
+  std::vector<RunFolder> run_folders_;
+};
 
 }  // namespace
 
@@ -86,36 +165,42 @@ void ready_prefix(const Layers& layers, const fs::path& project_root,
   }
 }
 
+fs::path kept_folder_of(const fs::path& project_root, const Environment& environment) {
+  return environment.data_folder() / "kept/v1" / short_hash(project_root.native());
+}
+
+Environment with_kept_store(Environment environment, const fs::path& project_root) {
+  environment.set("XDG_CACHE_HOME", kept_folder_of(project_root, environment));
+  return environment;
+}
+
+fs::path kept_twin_of(const fs::path& path, const fs::path& project_root,
+                      const Environment& environment) {
+  return Store(with_kept_store(environment, project_root)).root() /
+         path.lexically_relative(Store(environment).root());
+}
+
 Changes changes_of(const Layers& layers, const fs::path& project_root,
-                   const Environment& environment) {
-  Changes changes;
-  const auto expose = [&](const Exposure& exposure, const Layer& layer) {
-    const fs::path path = locate(exposure, layer, project_root, environment);
-    changes.variables.push_back(
-        {exposure.variable, exposure.mode, exposure.text + path.native(), path});
-  };
-  bool has_prefix = false;
+                   const Environment& environment, StoredIn stored_in) {
+  ChangeCollector collector(project_root, environment, stored_in);
   for (const Layer& layer : layers) {
-    if (layer.effects.extends_prefix && !std::exchange(has_prefix, true)) {
-      const fs::path prefix = prefix_of(layer, project_root, environment);
-      const fs::path launchers = Store(environment).folder_of(prefix_launchers(prefix));
-      changes.variables.push_back({"COMPILER_PATH", Mode::append, launchers, launchers});
-      for (const Exposure& exposure : exposures_of_prefix(prefix)) {
-        expose(exposure, layer);
-      }
+    collector.add(layer);
+  }
+  return std::move(collector.changes);
+}
+
+Environment without_changes(Environment environment, const Changes& changes) {
+  for (const auto& [variable, mode, value, path] : changes.variables) {
+    if (path.empty()) {
+      continue;
     }
-    if (layer.effects.overlays_usr) {
-      changes.overlay = Store(environment).prefix_of_project(project_root);
-    }
-    for (const Exposure& exposure : layer.effects.exposures) {
-      expose(exposure, layer);
-    }
-    add_launchers(layer.effects, environment, changes.variables);
-    for (const Resource resource : layer.effects.raised_limits) {
-      append_once(changes.raised_limits, resource);
+    if (mode == Mode::append || mode == Mode::prepend) {
+      environment.remove_path(variable, value);
+    } else if (mode == Mode::set && environment.get(variable) == value) {
+      environment.unset(variable);
     }
   }
-  return changes;
+  return environment;
 }
 
 Environment with_changes(Environment environment, const Changes& changes) {

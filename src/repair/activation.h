@@ -35,11 +35,26 @@ fs::path prefix_of(const Layer& layer, const fs::path& project_root,
 void ready_prefix(const Layers& layers, const fs::path& project_root,
                   const Environment& environment);
 
+/// What `keep` has stored for a project. Unlike the cache, nobody may delete it at will.
+fs::path kept_folder_of(const fs::path& project_root, const Environment& environment);
+
+/// With this, a Store is the one in that folder.
+Environment with_kept_store(Environment environment, const fs::path& project_root);
+
+/// Where the store in that folder has what the cache has at `path`.
+fs::path kept_twin_of(const fs::path& path, const fs::path& project_root,
+                      const Environment& environment);
+
+enum class StoredIn { cache, kept_folder };
+
 /// Makes the views and launchers that the layers need, if the store lacks them.
 Changes changes_of(const Layers& layers, const fs::path& project_root,
-                   const Environment& environment);
+                   const Environment& environment, StoredIn stored_in = StoredIn::cache);
 
 Environment with_changes(Environment environment, const Changes& changes);
+
+/// Takes out the paths that an earlier `eval "$(underpin env)"` has added.
+Environment without_changes(Environment environment, const Changes& changes);
 
 inline Environment with_layers(const Environment& environment, const Layers& layers,
                                const fs::path& project_root) {

@@ -143,6 +143,21 @@ bool is_meson_result_with(const fs::path& file, const Strings& paths) {
       paths, [&](const auto& path) { return contains_text(results.bytes(), path); });
 }
 
+void forget_in_cache(const fs::path& file, const Strings& paths) {
+  // CMake does not start without the paths of its own programs, and sets those anew by itself.
+  const auto names_a_path = [&](const std::string& name, std::string_view value) {
+    return !name.ends_with("_COMMAND") && name != "CMAKE_ROOT" &&
+           std::ranges::any_of(paths, [&](const auto& path) { return contains_text(value, path); });
+  };
+  // FindPkgConfig looks for a module again only once its mark is gone.
+  const auto is_outdated = [&](const std::string& name, std::string_view value) {
+    return names_a_path(name, value) || name.starts_with("__pkg_config_checked_");
+  };
+  if (const std::string text = cache_text(file); !SplitCache(text, names_a_path).names.empty()) {
+    rewrite_cache(file, SplitCache(text, is_outdated));
+  }
+}
+
 }  // namespace
 
 void prepare_build_tree(const Layer& layer, const Project& project,
@@ -166,42 +181,31 @@ void prepare_build_tree(const Layer& layer, const Project& project,
 void restore_build_tree(const Layer& layer, const Project& project, const Environment& environment,
                         const Progress& warn) {
   const fs::path own_cache = cache_of(layer, project);
-  Paths caches;
+  const Strings paths = paths_in_store(layer, project, environment);
   if (!layer.effects.forgotten.empty() && is_file(own_cache)) {
     rewrite_cache(own_cache, without_forgotten(layer, cache_text(own_cache)),
                   sound_entries(journal_of(layer, project, environment), layer, warn));
-    caches.push_back(own_cache);
+    forget_in_cache(own_cache, paths);
   }
-  const Strings paths = paths_in_store(layer, project, environment);
-  if (!paths.empty()) {
-    // Only a cache that names the layer is changed, so all below the project may be looked at.
-    const auto is_visible = [](const fs::path& folder) {
-      return !folder.filename().native().starts_with('.') && folder.parent_path() != "/";
-    };
-    walk_files(project.root(), most_build_entries, is_visible, [&](const fs::path& file) {
-      if (file.filename() == "CMakeCache.txt" && is_writable(file.parent_path())) {
-        caches.push_back(file);
-      } else if (is_meson_result_with(file, paths)) {
-        refresh_meson_folder(file.parent_path().parent_path(), environment);
-      }
-    });
-  }
-  // CMake does not start without the paths of its own programs, and sets those anew by itself.
-  const auto names_the_layer = [&](const std::string& name, std::string_view value) {
-    return !name.ends_with("_COMMAND") && name != "CMAKE_ROOT" &&
-           std::ranges::any_of(paths, [&](const auto& path) { return contains_text(value, path); });
-  };
-  // FindPkgConfig looks for a module again only once its mark is gone.
-  const auto is_outdated = [&](const std::string& name, std::string_view value) {
-    return names_the_layer(name, value) || name.starts_with("__pkg_config_checked_");
-  };
-  for (const fs::path& file : caches) {
-    if (const std::string text = cache_text(file);
-        !SplitCache(text, names_the_layer).names.empty()) {
-      rewrite_cache(file, SplitCache(text, is_outdated));
-    }
-  }
+  forget_paths(paths, project, environment);
   date_back_stale_files(layer, project);
+}
+
+void forget_paths(const Strings& paths, const Project& project, const Environment& environment) {
+  if (paths.empty()) {
+    return;
+  }
+  // Only a cache that names one of them is changed, so all below the project may be looked at.
+  const auto is_visible = [](const fs::path& folder) {
+    return !folder.filename().native().starts_with('.') && folder.parent_path() != "/";
+  };
+  walk_files(project.root(), most_build_entries, is_visible, [&](const fs::path& file) {
+    if (file.filename() == "CMakeCache.txt" && is_writable(file.parent_path())) {
+      forget_in_cache(file, paths);
+    } else if (is_meson_result_with(file, paths)) {
+      refresh_meson_folder(file.parent_path().parent_path(), environment);
+    }
+  });
 }
 
 void drop_journal(const Layer& layer, const Project& project, const Environment& environment) {

@@ -18,6 +18,9 @@ void prepare_build_tree(const Layer& layer, const Project& project, const Enviro
 void restore_build_tree(const Layer& layer, const Project& project, const Environment& environment,
                         const Progress& warn);
 
+/// Makes the project's CMake and Meson folders look again for what they have found under `paths`.
+void forget_paths(const Strings& paths, const Project& project, const Environment& environment);
+
 void drop_journal(const Layer& layer, const Project& project, const Environment& environment);
 
 /// Makes any build take the file for out of date. Nothing is deleted, so a file that no rule can

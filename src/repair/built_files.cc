@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "repair/activation.h"
+#include "knowledge/providers.h"
+#include "repair/install_places.h"
 #include "repair/store.h"
 #include "supply/fitness.h"
 
@@ -29,6 +30,36 @@ bool leads_to_cache(const ElfFile& file, const fs::path& cache, const Paths& sea
   };
   return names_cache(file.runpath().value_or("")) || names_cache(file.rpath().value_or("")) ||
          std::ranges::any_of(file.needed(), is_in_cache);
+}
+
+void visit_linked_files(const fs::path& folder, const fs::path& cache,
+                        const std::function<void(const fs::path&)>& visit) {
+  const fs::path real_cache = real_path(cache);
+  const auto enter = [&](const fs::path& below) {
+    return below != real_cache && below.filename() != ".git" && below.filename() != "CMakeFiles" &&
+           below.parent_path() != "/" && !below.native().ends_with("/underpin/kept");
+  };
+  walk_files(folder, most_entries_scanned, enter, [&](const fs::path& path) {
+    if (may_be_linked(path)) {
+      visit(path);
+    }
+  });
+}
+
+/// Those of `changes` that a library of the prefix cannot do without.
+Strings variables_read_by(const Process& process, const Changes& changes) {
+  Strings variables;
+  for (const PrefixVariable& row : prefix_variables()) {
+    const auto reads_it = [&](const Object& object) {
+      return contains_text(object.path, "/store/v1/") &&
+             matches_any(row.read_by, fs::path(object.path).filename());
+    };
+    if (std::ranges::any_of(process.objects, reads_it) &&
+        std::ranges::count(changes.variables, row.variables.front(), &VariableChange::variable) > 0) {
+      append_once(variables, row.variables.front());
+    }
+  }
+  return variables;
 }
 
 /// The names of the files that the project's prefix loses.
@@ -73,14 +104,10 @@ std::vector<BuiltFile> files_loading_from_cache(const fs::path& folder,
   const fs::path cache = environment.cache_folder();
   Paths searched = environment.path_list("LD_LIBRARY_PATH");
   std::erase_if(searched, [&](const fs::path& entry) { return !is_within(entry, cache); });
-  const fs::path real_cache = real_path(cache);
-  const auto enter = [&](const fs::path& below) {
-    return below != real_cache && below.filename() != ".git" && below.parent_path() != "/";
-  };
   Loader loader(environment);
   std::vector<BuiltFile> files;
-  walk_files(folder, most_entries_scanned, enter, [&](const fs::path& path) {
-    if (!may_be_linked(path) || !leads_to_cache(ElfFile(path), cache, searched)) {
+  visit_linked_files(folder, cache, [&](const fs::path& path) {
+    if (!leads_to_cache(ElfFile(path), cache, searched)) {
       return;
     }
     BuiltFile file{path};
@@ -97,13 +124,11 @@ std::vector<BuiltFile> files_loading_from_cache(const fs::path& folder,
   return files;
 }
 
-Paths files_loading_from(const Layers& leaving, const Layers& layers, const fs::path& project_root,
-                         const Environment& environment) {
+Paths files_loading_from(const Layers& leaving, const Layers& layers, const Project& project, const Environment& environment) {
+  const fs::path& project_root = project.root();
   const Store store(environment);
   Layers staying = layers;
-  std::erase_if(staying, [&](const Layer& layer) {
-    return std::ranges::count(leaving, layer.id, &Layer::id) > 0;
-  });
+  std::erase_if(staying, [&](const Layer& layer) { return has_layer(leaving, layer.id); });
   const std::set<fs::path> names = names_leaving_prefix(layers, staying, store);
   Paths folders = separate_folders(layers, project_root, environment);
   for (const fs::path& kept : separate_folders(staying, project_root, environment)) {
@@ -118,14 +143,59 @@ Paths files_loading_from(const Layers& leaving, const Layers& layers, const fs::
                ? names.contains(library.filename())
                : std::ranges::any_of(folders, has_it);
   };
+  const Environment repaired = with_layers(environment, layers, project_root);
   Paths paths;
-  for (const BuiltFile& file :
-       files_loading_from_cache(project_root, with_layers(environment, layers, project_root))) {
-    if (std::ranges::any_of(file.libraries, is_leaving)) {
-      paths.push_back(file.path);
+  for (const fs::path& place : places_of_built_files(project, environment)) {
+    for (const BuiltFile& file : files_loading_from_cache(place, repaired)) {
+      if (std::ranges::any_of(file.libraries, is_leaving)) {
+        append_once(paths, file.path);
+      }
     }
   }
   return paths;
+}
+
+Strings libraries_lacked_by(const fs::path& file, Loader& loader) {
+  return lacking_sonames(load_importer(loader, file, "").value_or(Process()));
+}
+
+DependentFiles files_depending_on(const Changes& changes, const Project& project,
+                                  const Environment& environment, fs::file_time_type since) {
+  Paths folders;
+  for (const VariableChange& change : changes.variables) {
+    if (change.variable == "LD_LIBRARY_PATH" && change.mode != Exposure::Mode::remove) {
+      folders.push_back(change.path);
+    }
+  }
+  if (folders.empty()) {
+    return {};
+  }
+  const auto is_supplied = [&](const std::string& name) {
+    return std::ranges::any_of(folders, [&](const fs::path& one) { return is_file(one / name); });
+  };
+  Loader repaired(with_changes(environment, changes));
+  Loader plain(without_changes(environment, changes));
+  DependentFiles files;
+  const auto judge = [&](const fs::path& path) {
+    if (std::error_code is_gone; fs::last_write_time(path, is_gone) < since ||
+        is_supplied(path.filename()) || std::ranges::none_of(ElfFile(path).needed(), is_supplied) ||
+        std::ranges::count(files, path, &DependentFile::path) > 0) {
+      return;
+    }
+    const Process process = load_importer(repaired, path, "").value_or(Process());
+    DependentFile file{path, libraries_lacked_by(path, plain), variables_read_by(process, changes)};
+    for (const std::string& lacked_anyway : lacking_sonames(process)) {
+      std::erase(file.libraries, lacked_anyway);
+    }
+    std::erase_if(file.variables, [&](const std::string& name) {
+      return plain.environment().get(name).has_value();
+    });
+    files.push_back(std::move(file));
+  };
+  for (const fs::path& place : places_of_built_files(project, environment)) {
+    visit_linked_files(place, environment.cache_folder(), judge);
+  }
+  return files;
 }
 
 }  // namespace underpin

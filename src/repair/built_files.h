@@ -1,7 +1,8 @@
 #pragma once
 
-#include "repair/layer.h"
-#include "system/environment.h"
+#include "loader/loader.h"
+#include "repair/activation.h"
+#include "repair/project.h"
 
 namespace underpin {
 
@@ -16,8 +17,30 @@ struct BuiltFile {
 std::vector<BuiltFile> files_loading_from_cache(const fs::path& folder,
                                                 const Environment& environment);
 
-/// The files of a project that load a library of `leaving`, which are some of its `layers`.
-Paths files_loading_from(const Layers& leaving, const Layers& layers, const fs::path& project_root,
+/// The files that were built for a project and load a library of `leaving`, which are some of its
+/// `layers`.
+Paths files_loading_from(const Layers& leaving, const Layers& layers, const Project& project,
                          const Environment& environment);
+
+/// A program or library that loads a library of a repair.
+struct DependentFile {
+  fs::path path;
+  /// What it lacks without the repair's variables: sonames, and variables that a library reads.
+  Strings libraries = {};
+  Strings variables = {};
+
+  bool runs_alone() const { return libraries.empty() && variables.empty(); }
+};
+
+using DependentFiles = std::vector<DependentFile>;
+
+/// The project's files, and the installed ones, that load a library because of `changes`. Each is
+/// judged for a start with `environment` alone. Files from before `since` are left out.
+DependentFiles files_depending_on(const Changes& changes, const Project& project,
+                                  const Environment& environment,
+                                  fs::file_time_type since = fs::file_time_type::min());
+
+/// The sonames that `file` cannot find, or finds only in a version that is too old.
+Strings libraries_lacked_by(const fs::path& file, Loader& loader);
 
 }  // namespace underpin

@@ -3,8 +3,10 @@
 #include "diagnose/needs/features.h"
 #include "repair/cache_modes.h"
 #include "repair/failed_step.h"
+#include "repair/install_places.h"
 #include "repair/job_watch.h"
 #include "repair/look_again.h"
+#include "repair/proofs.h"
 #include "repair/unfinished_targets.h"
 #include "repair/verdict.h"
 #include "system/repeatable_input.h"
@@ -154,6 +156,7 @@ class FailingCommand : public RepairTarget {
       (latest_.passed() ? result_.unmet : result_.remaining) = latest_.findings;
     }
     result_.last_run = latest_.run;
+    result_.submits_job = has_noted_job_ || jobs_.has_submitted();
     return std::move(result_);
   }
 
@@ -269,9 +272,36 @@ class FailingCommand : public RepairTarget {
   FixResult result_;
 };
 
+/// Notes what `keep` and the store have to know of the runs since `start`.
+void note_what_was_built(FixResult& result, const Strings& command, const RepairSetting& setting,
+                         fs::file_time_type start) {
+  const Environment& environment = setting.user_environment;
+  Layers layers = setting.earlier;
+  layers.insert(layers.end(), result.repair.repairs.begin(), result.repair.repairs.end());
+  if (layers.empty()) {
+    return;
+  }
+  note_install_places(command, setting.project, environment);
+  if (result.last_run.ending.status() != 0) {
+    return;
+  }
+  if (!result.submits_job) {
+    note_proof(command, layers, setting.project, environment);
+  }
+  try {
+    result.built_files = files_depending_on(changes_of(layers, setting.project.root(), environment),
+                                            setting.project, environment, start);
+  } catch (const Error&) {
+    return;  // with no store, nothing was linked with one
+  }
+}
+
 }  // namespace
 
 FixResult fix_command(FixRequest request, const RepairSetting& setting, FixDialogue& dialogue) {
+  constexpr std::chrono::milliseconds step_of_file_dates(10);
+  const fs::file_time_type start = fs::file_time_type::clock::now() - step_of_file_dates;
+  const Strings proof = request.proof();
   PackageSources sources(setting.user_environment,
                          [&](const std::string& step) { dialogue.show_progress(step); });
   // Where no repair could be kept, no index is fetched.
@@ -281,6 +311,9 @@ FixResult fix_command(FixRequest request, const RepairSetting& setting, FixDialo
   FixResult result = std::move(command).finish(std::move(repair));
   if (failed_write() && result.repair.repairs.empty()) {
     throw Error(failed_write()->what());
+  }
+  if (result.repair.outcome != FixOutcome::interrupted) {
+    note_what_was_built(result, proof, setting, start);
   }
   return result;
 }

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "diagnose/diagnose.h"
+#include "repair/built_files.h"
 #include "repair/repair_loop.h"
 
 namespace underpin {
@@ -40,6 +41,8 @@ struct FixResult {
   std::string doubt;       ///< why the run that has passed is no proof; empty if it is one
   Findings unmet;  ///< after a pass: the features that were asked for, and are still left out
   Strings optional_packages;  ///< after a repair: what the build looked for and did without
+  bool submits_job = false;
+  DependentFiles built_files;  ///< what the runs have built that loads a library of a repair
 };
 
 class FixDialogue : public RepairDialogue {

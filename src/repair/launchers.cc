@@ -8,9 +8,55 @@ namespace {
 /// GCC names itself in COLLECT_GCC. Asked without this folder, it gives the next launcher or the
 /// real compiler.
 constexpr auto compiler_script = R"sh(#!/bin/sh
-rest=${{COMPILER_PATH#*"${{0%/*}}"}}
-if [ -n "${{rest#:}}" ]; then COMPILER_PATH=${{rest#:}}; else unset COMPILER_PATH; fi
-{}exec "$("$COLLECT_GCC" -print-prog-name="${{0##*/}}")" "$@" {}
+{}exec "$(COMPILER_PATH=${{COMPILER_PATH##*"${{0%/*}}"}} "$COLLECT_GCC" -print-prog-name="${{0##*/}}")" "$@" {}
+)sh";
+
+/// A run path would stop a static program from starting. With any -rpath the linker ignores
+/// LD_RUN_PATH, so that is passed on. The kind of run path stays the build's own choice.
+constexpr auto run_path_script = R"sh(takes_from() {{
+  folder=$1
+  shift
+  for word; do
+    case $word in
+      -lc | -lm | -lgcc*) continue ;;
+      -l:*) name=${{word#-l:}} ;;
+      -l*) name=lib${{word#-l}} ;;
+      *.so | *.so.*) name=${{word##*/}} ;;
+      @*) [ ! -r "${{word#@}}" ] || return 0 && continue ;;
+      *) continue ;;
+    esac
+    for file in "$folder/${{name%%.so*}}"[.0-9-]*; do
+      case ${{file##*/}} in *.so*) return 0 ;; esac
+    done
+  done
+  return 1
+}}
+added=
+case " $* " in *" -static "* | *" -r "* | *" --no-dynamic-linker "*) ;; *)
+{}esac
+case " $* " in *" -rpath"[\ =]* | *" --rpath"[\ =]* | *" -R"*) ;; *) added=${{added:+${{LD_RUN_PATH:+:$LD_RUN_PATH}}$added}} ;; esac
+[ -z "$added" ] || set -- "$@" -rpath "${{added#:}}"
+)sh";
+
+/// Without the launcher, Clang would take the first linker that knows the target.
+constexpr auto clang_linker_script = R"sh(#!/bin/sh
+{}before= target=
+for word; do
+  [ "$before" != -m ] || target=$word
+  before=$word
+done
+IFS=:
+for entry in ${{COMPILER_PATH##*"${{0%ld}}"}}; do
+  [ -d "$entry" ] || [ ! -x "${{entry}}ld" ] || [ -z "$entry" ] || exec "${{entry}}ld" "$@"
+done
+for folder in $COMPILER_PATH $PATH; do
+  for linker in "$folder"/ld "$folder"/*-linux*-ld; do
+    [ -x "$linker" ] || continue
+    case $("$linker" -V 2>&1) in *"$target"* | *LLD* | *mold*) exec "$linker" "$@" ;; esac
+  done
+done
+echo "ld: command not found" >&2
+exit 127
 )sh";
 
 /// GCC hands -I to a compiler as a word of its own, and -L to the linker joined to its folder.
@@ -89,6 +135,20 @@ Launchers compiler_launchers(const Effects& effects) {
 Launchers linker_launchers() {
   const std::string script = format(linker_script, link_first_variable);
   return {{"ld", script}, {"ld.bfd", script}};
+}
+
+Launchers run_path_launchers(const std::vector<RunFolder>& folders) {
+  std::string tests;
+  for (const auto& [folder, kept] : folders) {
+    const std::string entries = kept.empty() ? folder.native() : format("{}:{}", kept, folder);
+    tests += format("  if takes_from {} \"$@\"{}; then added=$added:{}; fi\n",
+                    shell_quote(folder.native()),
+                    kept.empty() ? "" : format(" || takes_from {} \"$@\"", shell_quote(kept.native())),
+                    shell_quote(entries));
+  }
+  const std::string script = format(run_path_script, tests);
+  return {{"collect2", format(compiler_script, script, "")},
+          {format("{}ld", clang_launcher_prefix), format(clang_linker_script, script)}};
 }
 
 Launchers job_launchers(std::size_t jobs, const Environment& environment) {

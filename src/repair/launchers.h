@@ -19,6 +19,19 @@ Launchers compiler_launchers(const Effects& effects);
 /// LIBRARY_PATH would not do: it comes after the compiler's own folders and the build's -L.
 Launchers linker_launchers();
 
+/// A folder of libraries, and where `keep` puts its copy.
+struct RunFolder {
+  fs::path folder;
+  fs::path kept = {};  ///< empty if there is no need for a copy
+};
+
+/// For COMPILER_PATH. A link that takes a library of one of `folders` gets that on its run path.
+Launchers run_path_launchers(const std::vector<RunFolder>& folders);
+
+/// Clang also takes an entry of COMPILER_PATH as the start of a file's name, and GCC does not. So
+/// only Clang starts the launchers that are named with this.
+inline constexpr std::string_view clang_launcher_prefix = "clang-";
+
 /// For PATH. A variable would not do, because a -j on the command line outranks it.
 Launchers job_launchers(std::size_t jobs, const Environment& environment);
 

@@ -1,10 +1,12 @@
 #include "repair/layer_builder.h"
 
 #include "base/escape.h"
+#include "base/pattern.h"
 #include "base/platform.h"
 #include "knowledge/providers.h"
 #include "loader/loader.h"
 #include "machine/library_identity.h"
+#include "machine/prober.h"
 #include "packages/ranking.h"
 #include "python/site.h"
 #include "repair/activation.h"
@@ -20,17 +22,10 @@ namespace {
 
 constexpr std::size_t id_length = 8;
 
-/// The sonames that a process lacks, or has only in a version that is too old.
-Strings lacking_sonames(const Process& process) {
-  Strings names;
-  for (const Problem& problem : process.problems) {
-    if (const auto* missing = std::get_if<MissingLibrary>(&problem.what)) {
-      names.push_back(missing->name);
-    } else if (const auto* version = std::get_if<MissingVersion>(&problem.what)) {
-      names.push_back(version->library);
-    }
+void give_role(Packages& packages, const std::string& name, Package::Role role) {
+  for (Package& package : packages) {
+    package.role = package.name == name ? role : package.role;
   }
-  return names;
 }
 
 }  // namespace
@@ -51,6 +46,7 @@ Layer LayerBuilder::from_copy(const UseCopy& copy) && {
     expose_with_dependencies(need, copy.folder, {copy.folder});
   } else {
     expose(need.search_variable(), copy.folder, copy.only);
+    expose_linked_libraries(need, copy.folder);
   }
   expose_mpi_launcher(need, copy.folder);
   return finish(need, copy.folder);
@@ -63,6 +59,8 @@ Layer LayerBuilder::from_prefix(const Packages& packages, const std::vector<Matc
   layer_.effects.overlays_usr = overlays_usr;
   prefix_ = prefix_of(layer_, base_.project_root, base_.user_environment);
   for (const auto& [need, match] : needs) {
+    give_role(layer_.packages, match.package.name,
+              match.package.is_default ? Package::Role::wanted : Package::Role::wanted_version);
     expose_side_folder(need, prefix_ / installed_path(match.folder).relative_path());
     // Another MPI's launcher may be on PATH, and the prefix comes after it.
     if (!need.mpi_abi.empty() && is_program(prefix_ / "usr/bin/mpiexec.openmpi")) {
@@ -83,6 +81,9 @@ Layer LayerBuilder::from_prefix(const Packages& packages, const std::vector<Matc
 
 Layer LayerBuilder::from_offer(const Offer& offer, const Need& need) && {
   layer_.packages = offer.closure;
+  give_role(layer_.packages, offer.package.name,
+            offer.earlier_release.empty() ? Package::Role::wanted_version
+                                          : Package::Role::earlier_release);
   prefix_ = Store(environment_).prefix_of(offer.closure);
   const fs::path folder = prefix_ / offer.folder;
   Paths libraries = library_folders_of(prefix_);
@@ -209,6 +210,33 @@ void LayerBuilder::expose_header_with_library(const Copy& header, const Need& ne
   layer_.effects.exposures.push_back(movable(for_linking));
   if (!for_running.empty()) {
     expose("LD_LIBRARY_PATH", folder, for_running);
+  }
+}
+
+/// What a link finds through `folder` has to be found by the loader too.
+void LayerBuilder::expose_linked_libraries(const Need& need, const fs::path& folder) {
+  static const Pattern library_flag(R"(\s-l([\w.+-]+))");
+  Paths linked;
+  if (need.kind == Need::Kind::link_library) {
+    linked = {folder / need.file_names().front()};
+  } else if (need.kind == Need::Kind::pkg_config) {
+    for (const std::string& name :
+         library_flag.find_all(read_settings_file(folder / need.file_names().front()))) {
+      linked.push_back(folder.parent_path() / format("lib{}.so", name));
+    }
+  }
+  Loader loader(environment_);
+  Strings sonames;
+  for (const fs::path& path : linked) {
+    const ElfFile file(path);
+    const std::string soname(file.soname().empty() ? path.filename().native() : file.soname());
+    if (!file.defect() && !contains(soname, '/') && is_file(path.parent_path() / soname) &&
+        !is_link_stub(path, file, Root()) && !loader.resolve(soname, Architecture::native())) {
+      append_once(sonames, soname);
+    }
+  }
+  if (!sonames.empty()) {
+    expose("LD_LIBRARY_PATH", linked.front().parent_path(), sonames);
   }
 }
 

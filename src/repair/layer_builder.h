@@ -47,6 +47,7 @@ class LayerBuilder {
               Exposure::Mode mode = Exposure::Mode::append);
   void expose_headers(const fs::path& folder, const Strings& only = {});
   void expose_header_with_library(const Copy& header, const Need& need, const Strings& only);
+  void expose_linked_libraries(const Need& need, const fs::path& folder);
   void expose_side_folder(const Need& need, const fs::path& folder);
   void expose_with_dependencies(const Need& need, const fs::path& folder, const Paths& pool,
                                 Precedence precedence = Precedence::last);

@@ -35,16 +35,28 @@ Paths possible_roots(fs::path folder) {
   return roots;
 }
 
+/// The file names a Python environment inside the project by a relative path, so that a colleague's
+/// is found too.
+void change_python_paths(Layers& layers, const std::function<fs::path(const fs::path&)>& change) {
+  for (Layer& layer : layers) {
+    if (!layer.effects.site.empty()) {
+      layer.effects.python = change(layer.effects.python);
+      layer.effects.site = change(layer.effects.site);
+    }
+  }
+}
+
 }  // namespace
 
-Project Project::around_here() {
-  const fs::path here = fs::current_path();
-  for (const fs::path& folder : possible_roots(here)) {
-    if (Project project(folder); is_file(project.repairs_file())) {
+Project Project::around_here() { return around(fs::current_path()); }
+
+Project Project::around(const fs::path& folder) {
+  for (const fs::path& root : possible_roots(folder)) {
+    if (Project project(root); is_file(project.repairs_file())) {
       return project;
     }
   }
-  return Project(here);
+  return Project(folder);
 }
 
 /// A repository within a repository or a build folder is built with it, as a submodule is.
@@ -68,8 +80,11 @@ void Project::visit_files(const fs::path& top, const std::function<void(const fs
 
 Layers Project::layers() const {
   const fs::path file = repairs_file();
-  return is_file(file) ? parse_repairs(read_file(file, largest_repairs_file), file.native())
-                       : Layers();
+  Layers layers = is_file(file)
+                      ? parse_repairs(read_file(file, largest_repairs_file), file.native())
+                      : Layers();
+  change_python_paths(layers, [&](const fs::path& path) { return root_ / path; });
+  return layers;
 }
 
 bool Project::can_change() const {
@@ -90,14 +105,23 @@ void Project::change(const std::function<void(Layers&)>& edit) const {
     fs::remove(folder, has_other_files);
     return;
   }
+  change_python_paths(edited, [&](const fs::path& path) {
+    return is_within(path, root_) ? path.lexically_relative(root_) : path;
+  });
   const std::string text = serialise_repairs(edited);
   try {
     parse_repairs(text, repairs_file().native());
   } catch (const Error&) {
     throw Error("the repair cannot be recorded, because one of its paths is not UTF-8");
   }
-  write_file(folder / ".gitignore", "*\n");
+  if (!has_entry(folder / ".gitignore") && !has_entry(repairs_file())) {
+    write_file(folder / ".gitignore", "*\n");
+  }
   write_file(repairs_file(), text);
+}
+
+void Project::share() const {
+  write_file(repairs_file().parent_path() / ".gitignore", "*\n!.gitignore\n!repairs.toml\n");
 }
 
 void Project::record(const Layers& repairs, const Environment& environment) const {

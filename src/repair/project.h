@@ -15,6 +15,9 @@ class Project {
   /// holds everyone's projects. Nothing is created until a layer is added.
   static Project around_here();
 
+  /// The same from another folder.
+  static Project around(const fs::path& folder);
+
   /// Visits the files of the project under `top`, and none of another project that lies below it.
   /// Hidden folders are left out.
   static void visit_files(const fs::path& top, const std::function<void(const fs::path&)>& visit);
@@ -31,6 +34,9 @@ class Project {
   /// Reads, edits and writes the list in one step, safe against another underpin and a crash.
   /// An empty list removes .underpin.
   void change(const std::function<void(Layers&)>& edit) const;
+
+  /// Lets Git see the repairs file, which is hidden from it until then.
+  void share() const;
 
   /// Approves the layers and adds them, each in place of one for its finding that has lost its
   /// packages.

@@ -9,7 +9,7 @@ namespace {
 constexpr std::int64_t repairs_format = 2;
 
 Package read_package(const TomlTable& table) {
-  table.allow_only({"origin", "name", "version", "file", "sha256", "size"});
+  table.allow_only({"origin", "name", "version", "file", "sha256", "size", "role"});
   for (const char* key : {"name", "version", "file"}) {
     if (!is_plain_name(table.text(key))) {
       throw table.error(key, "no package is called so");
@@ -20,7 +20,9 @@ Package read_package(const TomlTable& table) {
           table.text("version"),
           table.text("file"),
           table.text("sha256"),
-          static_cast<std::uint64_t>(table.integer("size"))};
+          static_cast<std::uint64_t>(table.integer("size")),
+"",
+table.has("role") ? table.choice("role", package_roles) : Package::Role::dependency};
 }
 
 bool is_entry_name(std::string_view name) {
@@ -80,9 +82,8 @@ Effects read_effects(const TomlTable& layer) {
                   .overlays_usr = layer.flag("overlay"),
                   .python = layer.text_or("python", ""),
                   .site = layer.text_or("site", "")};
-  if (!(effects.python.is_absolute() && effects.site.is_absolute()) &&
-      (layer.has("python") || layer.has("site"))) {
-    throw layer.error("site", "`python` and `site` go together, and both must be absolute");
+  if (effects.python.empty() != effects.site.empty()) {
+    throw layer.error("site", "`python` and `site` go together");
   }
   std::ranges::transform(layer.tables("expose"), std::back_inserter(effects.exposures),
                          read_exposure);
@@ -111,11 +112,11 @@ std::string optional_entry(std::string_view key, std::string_view value) {
 /// Nothing for an empty list.
 template <typename Value, typename Spell = std::identity>
 std::string list_entry(std::string_view key, const std::vector<Value>& values, Spell spell = {}) {
-  Strings quoted;
+  Strings texts;
   for (const Value& value : values) {
-    quoted.push_back(toml_quote(spell(value)));
+    texts.emplace_back(spell(value));
   }
-  return quoted.empty() ? "" : format("{} = [{}]\n", key, join(quoted, ", "));
+  return texts.empty() ? "" : format("{} = {}\n", key, toml_list(texts));
 }
 
 std::string serialise_exposure(const Exposure& exposure) {
@@ -130,7 +131,8 @@ std::string serialise_package(const Package& package) {
   return "\n[[layer.package]]\n" + text_entry("origin", origin_names.of(package.origin)) +
          text_entry("name", package.name) + text_entry("version", package.version) +
          text_entry("file", package.file_name) + text_entry("sha256", package.sha256) +
-         format("size = {}\n", package.size);
+         format("size = {}\n", package.size) +
+(package.role == Package::Role::dependency ? "" : text_entry("role", package_roles.of(package.role)));
 }
 
 }  // namespace

@@ -160,6 +160,28 @@ void Store::add_trees(const Packages& packages, PackageSource& source,
                 });
 }
 
+void Store::copy_entry(const fs::path& entry, const Store& other) const {
+  if (!is_folder(entry)) {
+    return;
+  }
+  const fs::path copy = root_ / entry.lexically_relative(other.root_);
+  make_entry(copy, copy.parent_path(), [&](const fs::path& draft) {
+    walk_files(
+        entry, SIZE_MAX,
+        [&](const fs::path& folder) {
+          make_folders(draft / folder.lexically_relative(entry));
+          return true;
+        },
+        [&](const fs::path& file) { link_or_copy(file, draft / file.lexically_relative(entry)); });
+  });
+}
+
+void Store::copy_trees(const Packages& packages, const Store& other) const {
+  for (const Package& package : packages) {
+    copy_entry(other.tree_of(package).folder, other);
+  }
+}
+
 fs::path Store::prefix_of_project(const fs::path& project_root) const {
   return root_ / "prefixes" / short_hash(project_root.native());
 }

@@ -22,6 +22,7 @@ namespace underpin {
 ///     copies/HASH     a library with its $ORIGIN written out, for a view
 ///     launchers/HASH  scripts that stand in for a compiler or a build tool
 ///     holders/HASH    a project, and the entries that its repairs used last
+///     places/HASH     a folder outside a project that may have files which were built there
 class Store {
  public:
   explicit Store(const Environment& environment);
@@ -53,6 +54,10 @@ class Store {
 
   /// Downloads, verifies and unpacks those.
   void add_trees(const Packages& packages, PackageSource& source, const Progress& progress) const;
+
+  /// Takes an entry from another store, if that has it. Only one that does not name its own path.
+  void copy_entry(const fs::path& entry, const Store& other) const;
+  void copy_trees(const Packages& packages, const Store& other) const;
 
   fs::path prefix_of_project(const fs::path& project_root) const;
 

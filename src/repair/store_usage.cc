@@ -4,6 +4,7 @@
 
 #include "pins/pin_store.h"
 #include "repair/built_files.h"
+#include "repair/install_places.h"
 #include "repair/store.h"
 #include "repair/used_entries.h"
 
@@ -54,6 +55,7 @@ class UsageSurvey {
     for (const Holder& holder : repaired_projects()) {
       add_repairs_of(holder);
     }
+    std::ranges::copy(all_install_places(environment_), std::inserter(folders_, folders_.end()));
     for (const fs::path& folder : listing.entries.empty() ? std::set<fs::path>() : folders_) {
       add_built_files_in(folder);
     }
@@ -198,7 +200,7 @@ class UsageSurvey {
   PinStore pins_;
   MovedFolderSearch search_;
   std::map<fs::path, std::size_t> index_;  ///< into the listing's entries
-  std::set<fs::path> folders_;             ///< of all projects that were found
+  std::set<fs::path> folders_;             ///< in which built files may be
   std::vector<std::pair<Holders, Holder>> gone_;
 };
 

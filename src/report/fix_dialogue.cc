@@ -155,7 +155,8 @@ void ConsoleFixDialogue::show_result(const FixResult& result) const {
     console_.line({{label, Style::warning}, ": ", text});
   }
   show_packages(result);
-  show_how_to_use(result.repair.repairs);
+  show_built_files(result.built_files);
+  show_how_to_use(result.repair);
 }
 
 void ConsoleFixDialogue::show_packages(const FixResult& result) const {
@@ -177,13 +178,33 @@ void ConsoleFixDialogue::show_packages(const FixResult& result) const {
   }
 }
 
-void ConsoleFixDialogue::show_how_to_use(const Layers& repairs) const {
-  Strings ids;
-  std::ranges::transform(repairs, std::back_inserter(ids), &Layer::id);
-  if (!ids.empty()) {
-    console_.line({"  run it with  ", {"underpin exec -- " + command_, Style::bold}});
-    console_.line({"  undo with    ", {"underpin undo " + join(ids, " "), Style::bold}});
+void ConsoleFixDialogue::show_built_files(DependentFiles files) const {
+  const auto tied = std::ranges::stable_partition(files, &DependentFile::runs_alone);
+  if (tied.begin() != files.begin()) {
+    console_.line({"  runs alone   ", names_of({files.begin(), tied.begin()}),
+                   " (the libraries are found by a run path)"});
   }
+  if (!tied.empty()) {
+    const DependentFile& first = tied.front();
+    console_.line({{"  needs exec   ", Style::warning},
+                   names_of({tied.begin(), tied.end()}),
+                   first.libraries.empty()
+                       ? format(" (a library reads {})", first.variables.front())
+                       : format(" (no run path leads to {})", first.libraries.front())});
+  }
+}
+
+void ConsoleFixDialogue::show_how_to_use(const RepairResult& result) const {
+  Strings ids;
+  std::ranges::transform(result.repairs, std::back_inserter(ids), &Layer::id);
+  if (ids.empty()) {
+    return;
+  }
+  console_.line({"  run it with  ", {"underpin exec -- " + command_, Style::bold}});
+  if (result.is_success()) {
+    console_.line({"  make it last ", {"underpin keep", Style::bold}});
+  }
+  console_.line({"  undo with    ", {"underpin undo " + join(ids, " "), Style::bold}});
 }
 
 void print_fix_json(const FixRequest& request, const FixResult& result) {
@@ -198,7 +219,8 @@ void print_fix_json(const FixRequest& request, const FixResult& result) {
        {"supplied", Json::array(result.repair.supplied, supplied_json)},
        {"install_command", result.repair.install_command},
        {"optional_packages", Json::array(result.optional_packages, std::identity())},
-       {"plans", Json::array(result.repair.plans, std::identity())},
+       {"dependent_files", Json::array(result.built_files, dependent_file_json)},
+{"plans", Json::array(result.repair.plans, std::identity())},
        {"obstacles", Json::array(result.repair.obstacles, std::identity())},
        {"repairs", Json::array(result.repair.repairs, layer_json)}});
 }

@@ -27,7 +27,8 @@ class ConsoleFixDialogue : public FixDialogue {
 
  private:
   void show_packages(const FixResult& result) const;
-  void show_how_to_use(const Layers& repairs) const;
+  void show_built_files(DependentFiles files) const;
+  void show_how_to_use(const RepairResult& result) const;
 
   Console console_;
   const FixRequest& request_;

@@ -1,6 +1,7 @@
 #include "report/repairs.h"
 
 #include "base/escape.h"
+#include "python/site.h"
 
 namespace underpin {
 namespace {
@@ -35,6 +36,7 @@ void print_layer_effects(const Console& console, const Layer& layer) {
         {"jobs at once", effects.jobs == 0 ? Strings() : Strings{std::to_string(effects.jobs)}},
         {"make CMake forget", effects.forgotten},
         {"build again", effects.stale},
+{"for the Python", effects.python.empty() ? Strings() : Strings{effects.python}},
         {"show at /usr", effects.overlays_usr ? Strings{"the project's packages"} : Strings()}}) {
     if (!items.empty()) {
       console.line({format("    {}: {}", label, join(items, " "))});
@@ -44,6 +46,30 @@ void print_layer_effects(const Console& console, const Layer& layer) {
     console.line({format("    package {} {} from {}", package.name, package.version,
                          origin_names.of(package.origin))});
   }
+}
+
+Strings notes_on_own_paths(const Layers& layers, const fs::path& project_root) {
+  Strings notes;
+  for (const Layer& layer : layers) {
+    fs::path path = is_within(layer.effects.site, project_root) ? "" : layer.effects.site;
+    for (const Exposure& exposure : layer.effects.exposures) {
+      path = exposure.base == Exposure::Base::machine ? exposure.path : path;
+    }
+    if (!path.empty()) {
+      notes.push_back(format("repair {} names {}, which another machine may not have", layer.id, path));
+    }
+  }
+  return notes;
+}
+
+void print_sharing(const Console& console, const fs::path& file, const Strings& notes) {
+  for (const std::string& note : notes) {
+    console.line({{"warning", Style::warning}, ": ", note});
+  }
+  console.line({{"shared", Style::success}, format(": Git can now see {}", short_path(file))});
+  console.line({"  commit it with    ",
+                {shell_join({"git", "add", short_path(file.parent_path())}), Style::bold}});
+  console.line({"  a colleague runs  ", {"underpin fix --replay", Style::bold}});
 }
 
 void print_replay(const Console& console, const Layers& layers, const Strings& obstacles) {
@@ -63,6 +89,22 @@ Json layer_json(const Layer& layer) {
                        {"subject", layer.subject},
                        {"summary", layer.summary},
                        {"packages", Json::array(layer.packages, package_json)}});
+}
+
+std::string names_of(const DependentFiles& files) {
+  constexpr std::size_t most_files_named = 3;
+  Strings names;
+  for (const DependentFile& file : files) {
+    const std::optional<fs::path> site = site_folder_above(file.path);
+    names.push_back(site ? file.path.lexically_relative(*site) : short_path(file.path));
+  }
+  return join_first(names, most_files_named);
+}
+
+Json dependent_file_json(const DependentFile& file) {
+  return Json::object({{"path", file.path.native()},
+                       {"libraries", Json::array(file.libraries, std::identity())},
+                       {"variables", Json::array(file.variables, std::identity())}});
 }
 
 Json command_json(const Strings& command, const Ending& ending) {

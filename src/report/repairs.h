@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/json.h"
-#include "repair/activation.h"
+#include "repair/built_files.h"
 #include "report/console.h"
 #include "system/process.h"
 
@@ -20,9 +20,18 @@ void print_left_out(const Console& console, const Layer& layer);
 /// `lingering` are the variables of this shell that still have what was removed.
 void print_removal(const Console& console, const Layers& removed, const Strings& lingering);
 
+/// One for each layer that names a path outside the project, which a colleague may not have.
+Strings notes_on_own_paths(const Layers& layers, const fs::path& project_root);
+
+void print_sharing(const Console& console, const fs::path& file, const Strings& notes);
+
 void print_replay(const Console& console, const Layers& layers, const Strings& obstacles);
 
 Json layer_json(const Layer& layer);
+
+/// The first few, for a message.
+std::string names_of(const DependentFiles& files);
+Json dependent_file_json(const DependentFile& file);
 
 /// The `command` field of run, exec and fix.
 Json command_json(const Strings& command, const Ending& ending);

@@ -330,4 +330,16 @@ Strings missing_sonames(const Process& process) {
   return names;
 }
 
+Strings lacking_sonames(const Process& process) {
+  Strings names;
+  for (const Problem& problem : process.problems) {
+    if (const auto* missing = std::get_if<MissingLibrary>(&problem.what)) {
+      names.push_back(missing->name);
+    } else if (const auto* version = std::get_if<MissingVersion>(&problem.what)) {
+      names.push_back(version->library);
+    }
+  }
+  return names;
+}
+
 }  // namespace underpin

@@ -38,4 +38,7 @@ std::optional<Process> load_importer(Loader& loader, const fs::path& importer,
 /// The sonames that the process lacks.
 Strings missing_sonames(const Process& process);
 
+/// The same, with those that it has only in a version that is too old.
+Strings lacking_sonames(const Process& process);
+
 }  // namespace underpin

@@ -43,14 +43,11 @@ void write_link(const fs::path& path, const fs::path& target, const PrefixConten
 /// The date stays, so that a build does not take the file for a new one when the prefix grows.
 void write_relocated(const fs::path& source, const std::optional<std::string>& text,
                      const fs::path& file) {
-  std::error_code no_hard_link;
-  if (text) {
-    write_file(file, *text);
-  } else if (fs::create_hard_link(source, file, no_hard_link); no_hard_link) {
-    fs::copy_file(source, file);
-  } else {
+  if (!text) {
+    link_or_copy(source, file);
     return;
   }
+  write_file(file, *text);
   fs::permissions(file, fs::status(source).permissions());
   fs::last_write_time(file, fs::last_write_time(source));
 }
@@ -92,8 +89,11 @@ void lay_out_prefix(const std::vector<PackageTree>& packages, PrefixContents::Ki
     }
     if (entry.source.empty()) {
       write_link(path, entry.target, contents, file);
+    } else if (const auto text = relocated_text(path, contents, prefix);
+               text || kind == PrefixContents::Kind::separate) {
+      write_relocated(entry.source, text, file);
     } else {
-      write_relocated(entry.source, relocated_text(path, contents, prefix), file);
+      write_relocated(entry.source, relocated_binary(path, contents, prefix), file);
     }
   }
   for (const char* top : {"bin", "sbin", "lib", "lib64"}) {

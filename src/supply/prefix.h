@@ -6,7 +6,7 @@
 namespace underpin {
 
 /// Lays the packages out in `draft`, so that they work as an install would once that is renamed to
-/// `prefix`. Files are hard links to the trees, except those whose text has to name the prefix.
+/// `prefix`. Files are hard links to the trees, except those that have to name the prefix.
 void lay_out_prefix(const std::vector<PackageTree>& packages, PrefixContents::Kind kind,
                     const fs::path& draft, const fs::path& prefix);
 

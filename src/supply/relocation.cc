@@ -1,6 +1,8 @@
 #include "supply/relocation.h"
 
 #include "base/pattern.h"
+#include "base/platform.h"
+#include "elf/search_path_edit.h"
 #include "system/mapped_file.h"
 
 namespace underpin {
@@ -78,6 +80,23 @@ std::optional<std::string> relocated_text(const fs::path& path, const PrefixCont
     }
   }
   return text.empty() ? std::nullopt : std::optional(text.append(original.substr(copied)));
+}
+
+std::optional<std::string> relocated_binary(const fs::path& path, const PrefixContents& contents,
+                                            const fs::path& prefix) {
+  if (is_within(path, "/usr/include") || is_within(path, "/usr/share")) {
+    return std::nullopt;
+  }
+  const ElfFile file(contents.entries().at(path).source);
+  Strings folders;
+  for (const fs::path& folder :
+       Paths{format("/usr/lib/{}", host_triplet), "/usr/lib", "/usr/lib64"}) {
+    if (std::ranges::any_of(file.needed(),
+                            [&](const auto& name) { return contents.has_moved(folder / name); })) {
+      folders.push_back(prefix.native() + folder.native());
+    }
+  }
+  return folders.empty() ? std::nullopt : with_longer_search_path(file, folders);
 }
 
 Paths files_expected_beside(const PrefixContents& contents) {

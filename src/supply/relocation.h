@@ -17,6 +17,11 @@ bool can_stand_in_text(const fs::path& prefix);
 std::optional<std::string> relocated_text(const fs::path& path, const PrefixContents& contents,
                                           const fs::path& prefix);
 
+/// A program or library with the prefix's folders on its run path, so that it needs no variable to
+/// find the libraries that only the prefix has. Nothing if the file stays as it is.
+std::optional<std::string> relocated_binary(const fs::path& path, const PrefixContents& contents,
+                                            const fs::path& prefix);
+
 /// The paths that files of pkg-config and CMake name through their own prefix. Those that belong to
 /// a package which is installed already are on the machine alone.
 Paths files_expected_beside(const PrefixContents& contents);

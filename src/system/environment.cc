@@ -92,6 +92,8 @@ fs::path Environment::cache_folder() const { return own_folder("XDG_CACHE_HOME",
 
 fs::path Environment::state_folder() const { return own_folder("XDG_STATE_HOME", ".local/state"); }
 
+fs::path Environment::data_folder() const { return own_folder("XDG_DATA_HOME", ".local/share"); }
+
 std::optional<fs::path> Environment::config_folder() const {
   const bool has_one = home() || fs::path(get("XDG_CONFIG_HOME").value_or("")).is_absolute();
   return has_one ? std::optional(own_folder("XDG_CONFIG_HOME", ".config")) : std::nullopt;

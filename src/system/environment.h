@@ -68,6 +68,7 @@ class Environment {
   /// underpin's folders under the XDG base directories. An Error if there is no home for them.
   fs::path cache_folder() const;
   fs::path state_folder() const;
+  fs::path data_folder() const;
 
   /// Nothing if there is no home for it.
   std::optional<fs::path> config_folder() const;

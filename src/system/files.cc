@@ -168,6 +168,16 @@ void make_folders(const fs::path& path) {
   }
 }
 
+void link_or_copy(const fs::path& from, const fs::path& to) {
+  if (link(from.c_str(), to.c_str()) == 0) {
+    return;
+  }
+  fs::copy(from, to, fs::copy_options::copy_symlinks);
+  if (!fs::is_symlink(from)) {
+    fs::last_write_time(to, fs::last_write_time(from));
+  }
+}
+
 void make_symlink_unless_taken(const fs::path& link, const fs::path& target) {
   if (symlink(target.c_str(), link.c_str()) != 0 && errno != EEXIST) {
     throw os_error("create", link);

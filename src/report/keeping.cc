@@ -1,0 +1,204 @@
+#include "report/keeping.h"
+
+#include "base/escape.h"
+#include "environments/installers.h"
+#include "report/findings.h"
+#include "report/fix_dialogue.h"
+#include "report/repairs.h"
+
+namespace underpin {
+namespace {
+
+constexpr std::size_t most_kept_names = 4;
+
+std::string copy_text(const Layer& layer) {
+  Strings names;
+  std::ranges::transform(wanted_packages(layer), std::back_inserter(names), &Package::name);
+  const std::size_t others = layer.packages.size() - names.size();
+  return join_first(names, most_kept_names) +
+         (others == 0 ? "" : format(" with {}", counted(others, "other package")));
+}
+
+std::string_view copy_verb(const Layer& layer) {
+  const Origin origin = layer.packages.front().origin;
+  if (origin == Origin::source) {
+    return "build";
+  }
+  return origin == Origin::conda_forge ? "fetch" : "copy";
+}
+
+/// Empty for one that needs no step of the user's.
+std::string how_to_start(const Hook& hook) {
+  switch (hook.kind) {
+    case Hook::Kind::venv:
+      return ". " + shell_quote(short_path(hook.place / "bin/activate").native());
+    case Hook::Kind::conda:
+      return format("{} activate {}", conda_tool_of(hook.place), shell_quote(hook.place.native()));
+    case Hook::Kind::kernel:
+      return format("choose the kernel {} in Jupyter", hook.place.filename());
+    case Hook::Kind::site:
+      break;
+  }
+  return "";
+}
+
+std::pair<std::string_view, std::string_view> reason_not_kept(const KeepResult& result) {
+  switch (result.outcome) {
+    case FixOutcome::planned:
+      return {"dry run", "nothing was changed"};
+    case FixOutcome::unconfirmed:
+      return {"not kept", "there is no terminal to ask on; pass --yes to make these changes"};
+    case FixOutcome::interrupted:
+      return {"interrupted",
+              "`underpin keep` finishes the changes, and `underpin undo` takes them back"};
+    default:
+      return {"not kept", "the repairs still work through `underpin exec`"};
+  }
+}
+
+}  // namespace
+
+void KeepReport::print_plan() const {
+  console_.line({format("to make {} permanent:", counted(plan_.layers.size(), "repair"))});
+  for (const auto& [verb, text] : steps()) {
+    console_.line({{format("  {:<7}", verb), Style::bold}, text});
+  }
+}
+
+std::vector<KeepReport::Step> KeepReport::steps() const {
+  std::vector<Step> all;
+  for (const KeptLayer& kept : plan_.after.layers) {
+    if (kept.installed_at == "/" && !contains(plan_.before.layers, kept)) {
+      all.push_back(
+          {"use", format("the machine's own {}, which is installed now",
+                         wanted_packages(*std::ranges::find(plan_.layers, kept.id, &Layer::id))
+                             .front()
+                             .name)});
+    }
+  }
+  for (const Install& install : plan_.installs) {
+    all.push_back({"run", install.command});
+  }
+  for (const Layer& layer : plan_.copied) {
+    all.push_back({copy_verb(layer),
+                   format("{} into {}", copy_text(layer), scripts_.activation().parent_path())});
+  }
+  if (!plan_.variables.empty()) {
+    all.push_back({"write", format("{}, which sets {}", scripts_.activation(),
+                                   join_first(plan_.variables, most_kept_names))});
+  }
+  std::ranges::transform(plan_.new_hooks, std::back_inserter(all),
+                         [&](const Hook& hook) { return step_for(hook); });
+  for (const Proof& proof : plan_.proofs) {
+    all.push_back(
+        {"prove", format("{}{}", shell_join(proof.command),
+                         proof.folder == real_path(".") ? "" : format(" (in {})", proof.folder))});
+  }
+  return all;
+}
+
+KeepReport::Step KeepReport::step_for(const Hook& hook) const {
+  const fs::path file = short_path(scripts_.file_of(hook));
+  switch (hook.kind) {
+    case Hook::Kind::venv:
+      return {"edit", format("{}, so that it runs that script", file)};
+    case Hook::Kind::conda:
+      return {"write", format("{}, so that activation runs that script", file)};
+    case Hook::Kind::kernel:
+      return {"write", format("{}, a kernel that starts {} with the repairs", file, hook.python)};
+    case Hook::Kind::site:
+      break;
+  }
+  return {"write", format("{}, so that Python tells the libraries where their files are", file)};
+}
+
+void KeepReport::print_result(const KeepResult& result) const {
+  if (result.failed_proof) {
+    print_after_run(console_, result.failed_proof->run, result.failed_proof->findings);
+  }
+  for (const std::string& obstacle : result.obstacles) {
+    console_.line({{"note", Style::note}, ": ", obstacle});
+  }
+  if (result.outcome == FixOutcome::passes) {
+    console_.line({{"nothing to do", Style::success}, ": all repairs of this project are kept"});
+  } else if (result.outcome == FixOutcome::proved) {
+    console_.line(
+        {{"kept and proved", Style::success},
+         format(": `{}`{} exits 0 without underpin", shell_join(plan_.proofs.back().command),
+                plan_.proofs.size() == 1 ? "" : ", like each command before it,")});
+  } else if (result.outcome == FixOutcome::applied) {
+    console_.line({{"kept, not proved", Style::warning},
+                   ": no command was run; `underpin keep -- COMMAND` proves it"});
+  } else {
+    const auto [label, text] = reason_not_kept(result);
+    console_.line({{label, Style::warning}, ": ", text});
+    if (result.failed_proof) {
+      console_.line({"  if that command cannot run twice, give another: underpin keep -- COMMAND"});
+    }
+    print_root_command();
+    return;
+  }
+  print_how_to_use(result);
+  print_root_command();
+  console_.line({"  undo with    ", {"underpin undo", Style::bold}});
+}
+
+void KeepReport::print_how_to_use(const KeepResult& result) const {
+  DependentFiles alone = plan_.built_files;
+  std::erase_if(alone, [&](const DependentFile& file) {
+    return std::ranges::count(result.needing_variables, file.path, &DependentFile::path) > 0;
+  });
+  if (!alone.empty() && result.outcome != FixOutcome::passes) {
+    console_.line({"  runs alone   ", names_of(alone)});
+  }
+  if (plan_.variables.empty()) {
+    return;
+  }
+  console_.line({"  ",
+                 result.needing_variables.empty()
+                     ? std::string(alone.empty() ? "to use the repairs" : "to build again")
+                     : format("to run {} or build again", names_of(result.needing_variables)),
+                 ", set the variables first:"});
+  Strings ways;
+  std::ranges::transform(plan_.after.hooks, std::back_inserter(ways), how_to_start);
+  std::erase(ways, "");
+  for (const std::string& way : ways) {
+    console_.line({"      ", {way, Style::bold}});
+  }
+  if (ways.empty()) {
+    console_.line({"      ", {". " + shell_quote(scripts_.activation().native()), Style::bold}});
+    console_.line({"      (add this line to ~/.profile to have them in every new shell)"});
+  }
+}
+
+void KeepReport::print_root_command() const {
+  if (!plan_.root_command.empty()) {
+    console_.line(
+        {"  with root, install the packages for all users, and run `underpin keep` again:"});
+    console_.line({"      ", {plan_.root_command, Style::bold}});
+  }
+}
+
+void KeepReport::print_as_json(const KeepResult& result) const {
+  const auto step_text = [](const Step& step) { return format("{} {}", step.verb, step.text); };
+  print_json(
+      result.failed_proof ? result.failed_proof->findings : Findings(),
+      {{"outcome", fix_outcome_names.of(result.outcome)},
+       {"plans", Json::array(result.outcome == FixOutcome::passes ? std::vector<Step>() : steps(),
+                             step_text)},
+       {"obstacles", Json::array(result.obstacles, std::identity())},
+       {"repairs", Json::array(plan_.layers, layer_json)},
+       {"install_command", plan_.root_command},
+       {"activation_script",
+        plan_.variables.empty() ? Json() : Json(scripts_.activation().native())},
+       {"dependent_files", Json::array(result.needing_variables, dependent_file_json)}});
+}
+
+void print_keep_undone(const Console& console, const KeepRecord& record) {
+  console.line(
+      {{"took back", Style::success},
+       " what `underpin keep` did",
+       record.ways_back.empty() ? "" : "; the environment has its earlier packages again"});
+}
+
+}  // namespace underpin
