@@ -40,7 +40,7 @@ Finding partly_read(const Place& place, const std::string& why) {
   return {Cause::unresolved_pin,
           place.file->name,
           Severity::warning,
-          format("{} is read only in part", place.file->name),
+          format("{} was only partly read", place.file->name),
           {evidence_at(place, why, {})}};
 }
 
@@ -53,8 +53,8 @@ Findings gaps_in(const Survey& survey, const ProjectFiles& files) {
     }
   }
   if (survey.gave_up) {
-    gaps.push_back(
-        partly_read(*survey.gave_up, "from here on, calls and loops are too many to follow"));
+    gaps.push_back(partly_read(*survey.gave_up,
+                               "after this point, there are too many calls and loops to follow"));
   }
   return gaps;
 }
@@ -67,7 +67,7 @@ Findings judge_targets_if_known(const Survey& survey, const ProjectFiles& files)
     return {{Cause::unresolved_pin,
              "underpin.toml",
              Severity::warning,
-             "a manifest cannot be read, so the targets are not judged",
+             "a manifest cannot be read, so the targets are not checked",
              {{unreadable.what()}}}};
   }
 }

@@ -58,9 +58,10 @@ class Leftovers {
                              variable, join_first(use.pins, 4)),
            .evidence = use.places,
            .remedies = {{format(
-               "set {} in those branches too, or leave it out of the command there", variable)}}});
-      findings.back().observe(
-          format("there it may still hold the value for {}", join_first(use.owners, 4)));
+               "set {} in those branches too, or remove it from the command in those branches",
+               variable)}}});
+      findings.back().observe(format("in those branches it may still have the value for {}",
+                                     join_first(use.owners, 4)));
     }
     return findings;
   }

@@ -110,9 +110,9 @@ void OnlineChecks::check_download(Pin& pin, PinFindings& findings) {
     if (has_hash) {
       findings.report(
           pin, {Cause::checksum_mismatch, Severity::error,
-                "has another hash than the file that is served",
+                "has a hash that does not match the downloaded file",
                 format("{} is pinned; the file has {}", pin.hash.text, actual.value_or("another")),
-                "ask upstream why the file has changed, or pin a mirror that has the old one"});
+                "ask upstream why the file has changed, or pin a mirror that has the old file"});
       return;
     }
   }
@@ -170,10 +170,10 @@ void OnlineChecks::check_repository(const Pin& pin, PinFindings& findings) const
   } else if (has("refs/heads/")) {
     findings.report(pin, {Cause::moving_pin, Severity::warning, "follows the branch " + revision});
   } else {
-    findings.report(pin,
-                    {Cause::download_failed, Severity::error,
-                     format("names {}, which is no tag or branch of that repository", revision), "",
-                     "pin a tag or a commit that exists"});
+    findings.report(
+        pin, {Cause::download_failed, Severity::error,
+              format("names {}, which is not a tag or branch of that repository", revision), "",
+              "pin a tag or a commit that exists"});
   }
 }
 

@@ -31,12 +31,15 @@ void ProjectFiles::read_all() {
       bytes += files_.back().text.size();
     }
     if (bytes > most_project_bytes) {
-      throw Error(format("the CMake files in {} are larger than the limit of {}; name a part of it",
-                         top_, human_size(most_project_bytes)));
+      throw Error(
+          format("the CMake files in {} are larger than the limit of {}; pass one of its "
+                 "subfolders instead",
+                 top_, human_size(most_project_bytes)));
     }
   });
   if (!is_complete) {
-    throw Error(format("{} has too many files to search; name a part of it", top_));
+    throw Error(
+        format("{} has too many files to search; pass one of its subfolders instead", top_));
   }
 }
 

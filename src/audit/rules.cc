@@ -45,7 +45,7 @@ class PinJudge {
       }
     }
     if (!unknown.empty()) {
-      report({Cause::unresolved_pin, Severity::note, "is not judged in full",
+      report({Cause::unresolved_pin, Severity::note, "is only partly checked",
               format("the value of {} is not known", join(unknown, " and "))});
     }
   }
@@ -115,9 +115,9 @@ class PinJudge {
     const std::optional<std::string> sample = digest(pin_.algorithm, "");
     if (!sample || sample->size() != digits.size() ||
         digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
-      report({Cause::checksum_mismatch, Severity::error, "has a hash that no file can have",
-              sample ? format("{} has {} hexadecimal digits, which {} is not", pin_.algorithm,
-                              sample->size(), digits)
+      report({Cause::checksum_mismatch, Severity::error, "has an invalid hash",
+              sample ? format("a {} hash has {} hexadecimal digits, but {} does not",
+                              pin_.algorithm, sample->size(), digits)
                      : "it does not start with an algorithm that CMake knows, such as SHA256=",
               "copy the hash again from the project's release"});
     } else if (is_weak_algorithm(pin_.algorithm)) {
@@ -137,8 +137,8 @@ class PinJudge {
     if (contains(Strings{"http", "ftp", "git"}, url_.scheme)) {
       report({Cause::insecure_url, severity, "is fetched over plain " + url_.scheme});
     } else if (pin_.skips_certificate_check) {
-      report({Cause::insecure_url, severity, "is fetched with no check of the certificate", "",
-              "let the certificate be checked"});
+      report({Cause::insecure_url, severity, "is fetched without checking the certificate", "",
+              "turn the certificate check on"});
     }
     if (url_.scheme == "ssh" || is_private_host(url_.host)) {
       report({Cause::private_origin, Severity::warning,

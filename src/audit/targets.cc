@@ -111,7 +111,7 @@ class TargetJudge {
       finding.evidence.push_back(evidence_at(link->place, "linked here", link->guard));
     }
     if (!is_certain) {
-      finding.observe("CMake code that is not among these files may yet define it");
+      finding.observe("CMake code outside these files may still define it");
     }
     return finding;
   }
@@ -127,9 +127,9 @@ class TargetJudge {
       append_once(unmet, condition_text(failing));
     }
     finding.remedies = {
-        {format("configure so that {} holds, as the project's own build script may do",
+        {format("configure so that {} is true; the project's own build script may do this",
                 join(unmet, ", or "))},
-        {"or define the target under the conditions under which it is linked"}};
+        {"or define the target under the same conditions as the link"}};
   }
 
   const Survey& survey_;

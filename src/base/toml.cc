@@ -122,7 +122,7 @@ void TomlTable::require_format(std::int64_t version) const {
 void TomlTable::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const auto& [key, value] : *node_->table) {
     if (!contains(keys, key.str())) {
-      throw error(key.str(), "no such key is known here");
+      throw error(key.str(), "this key is not known");
     }
   }
 }

@@ -11,39 +11,42 @@ namespace {
 class ClusterCommand : public Command {
  public:
   Usage usage() override {
-    return {
-        .name = "cluster",
-        .summary = "Run doctor, why, verify or snapshot on many nodes, and show the odd ones",
-        .examples = {"underpin cluster -- doctor",
-                     "underpin cluster --nodes 'gpu[001-128]' -- why ./train",
-                     "underpin cluster --engine-option=--gres=gpu:8 -- verify cuda mpi",
-                     "underpin cluster --engine clush --nodes @all --save today -- snapshot"},
-        .options = {{"-w,--nodes", "By default, those of this Slurm job or else all of Slurm's",
-                     &nodes_, "NODESET"},
-                    {"--engine", "By default, Slurm if it is installed", &engine_, "slurm|clush"},
-                    {"--engine-option", "One more argument for salloc or clush", &engine_options_,
-                     "OPTION"},
-                    {"--timeout", format("Give each node this long; the default is {}", seconds_),
-                     &seconds_, "SECONDS"},
-                    {"--copy-to", "A node's own folder for a copy of underpin; the default is /tmp",
-                     &copy_folder_, "DIR"},
-                    {"--save", "With doctor or snapshot: write DIR/NODE.json", &save_folder_,
-                     "DIR"},
-                    {"--from", "Group the snapshots DIR/NODE.json, and ask no node", &from_, "DIR"},
-                    {"-a,--all", "List every group, difference and finding", &all_},
-                    {"--answer-as", "What underpin itself passes on a node", &tag_, "TAG"}},
-        .wrapped_command = &command_,
-        .needs_command = false};
+    return {.name = "cluster",
+            .summary =
+                "Run doctor, why, verify or snapshot on many nodes, and show the nodes that differ",
+            .examples = {"underpin cluster -- doctor",
+                         "underpin cluster --nodes 'gpu[001-128]' -- why ./train",
+                         "underpin cluster --engine-option=--gres=gpu:8 -- verify cuda mpi",
+                         "underpin cluster --engine clush --nodes @all --save today -- snapshot"},
+            .options =
+                {{"-w,--nodes", "By default, the nodes of this Slurm job, or else all Slurm nodes",
+                  &nodes_, "NODESET"},
+                 {"--engine", "By default, Slurm if it is installed", &engine_, "slurm|clush"},
+                 {"--engine-option", "One more argument for salloc or clush", &engine_options_,
+                  "OPTION"},
+                 {"--timeout", format("The time limit for each node; the default is {}", seconds_),
+                  &seconds_, "SECONDS"},
+                 {"--copy-to",
+                  "A local folder on each node for a copy of underpin; the default is /tmp",
+                  &copy_folder_, "DIR"},
+                 {"--save", "With doctor or snapshot: write DIR/NODE.json", &save_folder_, "DIR"},
+                 {"--from", "Group the snapshots DIR/NODE.json, without contacting any node",
+                  &from_, "DIR"},
+                 {"-a,--all", "List every group, difference and finding", &all_},
+                 {"--answer-as", "For internal use on a node", &tag_, "TAG"}},
+            .wrapped_command = &command_,
+            .needs_command = false};
   }
 
   int run(const Context& context) override {
     const Prober prober = ProbeLimit(seconds_).prober(context.environment);
     if (from_.empty() == command_.empty()) {
       throw Error(
-          "cluster takes either `-- SUBCOMMAND` or --from DIR; see `underpin cluster --help`");
+          "cluster takes either `-- SUBCOMMAND` or --from DIR; for example, `underpin cluster -- "
+          "doctor`");
     }
     if (!from_.empty() && !(nodes_ + engine_ + save_folder_).empty()) {
-      throw Error("--from asks no node, so it does not go with --nodes, --engine or --save");
+      throw Error("--from only reads files, so it cannot be used with --nodes, --engine or --save");
     }
     if (from_.empty() && !check_subcommand(context)) {
       return exit_ok;
@@ -61,7 +64,7 @@ class ClusterCommand : public Command {
       print_survey(Console(Stream::output, context.environment), survey, all_);
     }
     const bool has_job_failed = survey.mpi_job && has_error(survey.mpi_job->findings);
-    return survey.nodes.is_sound() && !has_job_failed ? exit_ok : exit_failure_found;
+    return survey.nodes.is_healthy() && !has_job_failed ? exit_ok : exit_failure_found;
   }
 
  private:
@@ -86,12 +89,12 @@ class ClusterCommand : public Command {
           option == "--for" || option == "--timeout" ||
           (name == "snapshot" && (option == "--import" || option == "--python"));
       if (option == "--json" || (takes_snapshot && word.starts_with('-') && !only_looks)) {
-        throw Error(format("`{} {}` does not go with cluster; see `underpin cluster --help`", name,
-                           option));
+        throw Error(format("`{} {}` cannot be used with cluster; see `underpin cluster --help`",
+                           name, option));
       }
     }
     if (!save_folder_.empty() && !takes_snapshot) {
-      throw Error("--save goes with doctor or snapshot");
+      throw Error("--save can only be used with doctor or snapshot");
     }
     return true;
   }
@@ -103,7 +106,7 @@ class ClusterCommand : public Command {
     const auto engine = make_engine(engine_, engine_options_, prober.environment());
     const Strings nodes = engine->expand(nodes_);
     if (nodes.empty()) {
-      throw Error("the node set is empty");
+      throw Error("the node set is empty; write nodes as gpu[001-126,130],login1");
     }
     const bool runs_mpi_job =
         command_.front() == "verify" &&

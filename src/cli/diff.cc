@@ -13,16 +13,19 @@ class DiffCommand : public Command {
  public:
   Usage usage() override {
     return {.name = "diff",
-            .summary = "Compare two snapshots, or one with this machine, likeliest trouble first",
+            .summary =
+                "Compare two snapshots, or one with this machine, most important differences first",
             .examples = {"underpin diff works.json", "underpin diff works.json fails.json"},
             .options = {{"SNAPSHOT", "One or two files of `underpin snapshot`", &files_},
-                        {"-a,--all", "List every difference of low risk too", &all_},
+                        {"-a,--all", "Also list all low-risk differences", &all_},
                         limit_.option()}};
   }
 
   int run(const Context& context) override {
     if (files_.empty() || files_.size() > 2) {
-      throw Error("diff takes one or two snapshots; `underpin cluster --from DIR` groups more");
+      throw Error(
+          "diff takes one or two snapshots; create one with `underpin snapshot -o FILE`, or "
+          "compare more than two with `underpin cluster --from DIR`");
     }
     forbid_project_code(context.environment);
     const Snapshot first = read_snapshot(files_.front());
@@ -54,8 +57,10 @@ class DiffCommand : public Command {
     unmask(question.python);
     if (!question.python.empty() && !environment.find_program(question.python)) {
       Console(Stream::error, environment)
-          .line(
-              {{"note", Style::note}, ": ", question.python, " is not here, so python3 stands in"});
+          .line({{"note", Style::note},
+                 ": ",
+                 question.python,
+                 " is not on this machine, so python3 is used instead"});
       question.python.clear();
     }
     return masked(take_snapshot(question, std::nullopt, limit_.prober(environment)), environment);

@@ -23,15 +23,16 @@ class DoctorCommand : public Command {
                      "underpin doctor --plan --cuda 6.5 --gpu 'GT 620M' --distro ubuntu16.04"},
         .options = {
             {"--for", "Also check a project's prerequisites", &project_, "PROJECT[@VERSION]|DIR"},
-            {"--python", "Check this Python's packages, not those of the one on PATH", &python_,
-             "EXE"},
-            {"--snapshot", "Judge the machine of this snapshot instead", &snapshot_, "FILE"},
-            {"--fix", "Apply the remedies that need no root, and check again", &fixes_},
+            {"--python", "Check this Python's packages, instead of those of the Python on PATH",
+             &python_, "EXE"},
+            {"--snapshot", "Check the machine in this snapshot instead", &snapshot_, "FILE"},
+            {"--fix", "Apply the repairs that do not need root, and check again", &fixes_},
             {"-y,--yes", "With --fix: apply each without asking", &yes_},
             {"--allow-build", "With --fix: build a library from source if no package has it",
              &allow_build_},
             trust_option(trust_),
-            {"--plan", "Tell what goes together on a machine that you do not have", &plans_},
+            {"--plan", "Show which versions are compatible, for a machine that you do not have",
+             &plans_},
             {"--cuda", "With --plan: the toolkit", &wish_.cuda, "VERSION"},
             {"--gpu", "With --plan: the GPU's model or architecture", &wish_.gpu, "MODEL"},
             {"--distro", "With --plan: the distribution", &wish_.distribution, "NAME"},
@@ -41,20 +42,21 @@ class DoctorCommand : public Command {
   int run(const Context& context) override {
     const bool has_wish = !(wish_.cuda + wish_.gpu + wish_.distribution).empty();
     if (plans_ != has_wish) {
-      throw Error(plans_ ? "--plan needs one or more of --cuda, --gpu and --distro"
-                         : "--cuda, --gpu and --distro go with --plan");
+      throw Error(plans_ ? "--plan needs one or more of --cuda, --gpu and --distro; for example, "
+                           "`underpin doctor --plan --cuda 12.4`"
+                         : "--cuda, --gpu and --distro can only be used with --plan");
     }
     if (plans_ && (fixes_ || !project_.empty())) {
-      throw Error("--plan is for another machine, so it does not go with --for or --fix");
+      throw Error("--plan is for another machine, so it cannot be used with --for or --fix");
     }
     if (!snapshot_.empty() && (fixes_ || plans_)) {
-      throw Error("--snapshot is of another machine, so it does not go with --fix or --plan");
+      throw Error("--snapshot is for another machine, so it cannot be used with --fix or --plan");
     }
     if (!python_.empty() && (plans_ || !snapshot_.empty())) {
-      throw Error("--python is of this machine, so it does not go with --plan or --snapshot");
+      throw Error("--python is for this machine, so it cannot be used with --plan or --snapshot");
     }
     if (!fixes_ && (yes_ || allow_build_ || trust_)) {
-      throw Error("--yes, --allow-build and --trust go with --fix");
+      throw Error("--yes, --allow-build and --trust can only be used with --fix");
     }
     const Findings findings = plans_ ? plan(context) : examine(context);
     return has_error(findings) ? exit_failure_found : exit_ok;
@@ -69,7 +71,7 @@ class DoctorCommand : public Command {
       const Console console(Stream::output, context.environment);
       print_machine_plan(console, plan);
       print_checkup(console, plan.findings,
-                    plan.findings.empty() ? "these go together" : "no error was found");
+                    plan.findings.empty() ? "these are compatible" : "no error was found");
     }
     return plan.findings;
   }

@@ -19,7 +19,10 @@ inline Strings module_names(const Strings& lists) {
   Strings modules = comma_separated(lists);
   for (const std::string& module : modules) {
     if (contains(split(module, "."), "") || module.find_first_of("/ -") != std::string::npos) {
-      throw Error(format("`{}` is not the name of a Python module", module));
+      throw Error(
+          format("`{}` is not the name of a Python module; use the name that follows `import` in "
+                 "Python, such as `--import sklearn` for scikit-learn",
+                 module));
     }
   }
   return modules;

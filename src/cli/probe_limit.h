@@ -11,7 +11,7 @@ class ProbeLimit {
   explicit ProbeLimit(int seconds) : seconds_(seconds) {}
 
   Option option() {
-    return {"--timeout", format("Give each probe this long; the default is {}", seconds_),
+    return {"--timeout", format("The time limit for each probe; the default is {}", seconds_),
             &seconds_, "SECONDS"};
   }
 

@@ -9,30 +9,31 @@ namespace {
 class ProvidesCommand : public Command {
  public:
   Usage usage() override {
-    return {.name = "provides",
-            .summary =
-                "Tell which project, copies and packages have a library, header, program or module",
-            .examples = {"underpin provides libcudart.so.11.0",
-                         "underpin provides libmpi.so.12 --for build/solver",
-                         "underpin provides gflags/gflags.h", "underpin provides GLIBCXX_3.4.30"},
-            .options = {
-                {"NAME",
-                 "A soname, header, program, pkg-config or CMake package, module or version tag",
-                 &names_},
-                {"--for", "The program or library that needs it", &user_, "FILE"},
-                {"--kind",
-                 "Read NAME as library, link-library, header, program, pkg-config, cmake-package, "
-                 "python-module or version-tag",
-                 &kind_, "KIND"},
-                {"--offline", "Use built-in facts and the cache alone", &offline_},
-                {"--refresh", "Ask the package sources again", &refresh_},
-                {"-a,--all", "List every copy and package, also those that only share the name",
-                 &all_}}};
+    return {
+        .name = "provides",
+        .summary =
+            "Show which project, copies and packages have a library, header, program or module",
+        .examples = {"underpin provides libcudart.so.11.0",
+                     "underpin provides libmpi.so.12 --for build/solver",
+                     "underpin provides gflags/gflags.h", "underpin provides GLIBCXX_3.4.30"},
+        .options = {
+            {"NAME",
+             "A soname, header, program, pkg-config or CMake package, module or version tag",
+             &names_},
+            {"--for", "The program or library that needs it", &user_, "FILE"},
+            {"--kind",
+             "Read NAME as library, link-library, header, program, pkg-config, cmake-package, "
+             "python-module or version-tag",
+             &kind_, "KIND"},
+            {"--offline", "Use only built-in facts and the cache", &offline_},
+            {"--refresh", "Ask the package sources again", &refresh_},
+            {"-a,--all",
+             "List every copy and package, including those that only have the same name", &all_}}};
   }
 
   int run(const Context& context) override {
     if (names_.size() != 1) {
-      throw Error("give one name; see `underpin provides --help`");
+      throw Error("give one name; for example, `underpin provides libz.so.1`");
     }
     forbid_project_code(context.environment, {user_});
     const Console messages(Stream::error, context.environment);
@@ -49,7 +50,7 @@ class ProvidesCommand : public Command {
  private:
   Freshness freshness() const {
     if (offline_ && refresh_) {
-      throw Error("--refresh needs the network, which --offline forbids");
+      throw Error("--refresh needs the network, so it cannot be used with --offline");
     }
     if (offline_) {
       return Freshness::any;

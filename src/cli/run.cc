@@ -51,7 +51,8 @@ class RunCommand : public Command {
             return layer.subject == finding.subject && layer.code == cause_codes.of(finding.cause);
           })) {
         finding.remedies.insert(finding.remedies.begin(),
-                                {"this project has a repair for it, which `run` does not use",
+                                {"this project has a repair for this problem, but `run` does not "
+                                 "use repairs; use `exec`",
                                  "underpin exec -- " + shell_join(command_)});
       }
     } catch (const std::runtime_error& failure) {  // must not cost the command its exit status

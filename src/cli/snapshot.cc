@@ -30,14 +30,16 @@ class SnapshotCommand : public Command {
 
   int run(const Context& context) override {
     if (as_markdown_ && context.json && output_.empty()) {
-      throw Error("--markdown and --json cannot share standard output; add --output FILE");
+      throw Error("--markdown and --json cannot both write to standard output; add --output FILE");
     }
     if (output_ == "-" || output_ == "/dev/stdout") {
       output_.clear();
     }
     // Writing replaces the file, which must never happen to a device.
     if (access_to(output_) && !is_file(output_)) {
-      throw Error(format("cannot write {}: it is not a regular file", output_));
+      throw Error(format(
+          "cannot write {}: it is not a regular file; pass a file name, such as `-o snapshot.json`",
+          output_));
     }
     forbid_project_code(context.environment);
     question_.imports = module_names(imports_);

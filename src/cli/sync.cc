@@ -20,10 +20,10 @@ class SyncCommand : public Command {
         .options = {
             {"NAME", "Only these dependencies, and what they need", &names_},
             {"--manifest", "The manifest, or a folder to search upwards from", &manifest_, "PATH"},
-            {"--offline", "Use no network", &offline_},
+            {"--offline", "Do not use the network", &offline_},
             {"--archives", "Look for archives in this folder first", &archives_, "DIR"},
             {"-j,--jobs", "Compile this many files at once", &jobs_, "N"},
-            {"--dry-run", "Tell what would be built, and why", &dry_run_},
+            {"--dry-run", "Show what would be built, and why", &dry_run_},
             {"--fetch-only", "Put the sources in the store, and build nothing", &fetch_only_},
             {"--cmake-targets", "Write the imported targets to this file", &targets_file_, "FILE"},
             {"--print-cmake", "Print the file for a CMake project to include", &print_cmake_}}};

@@ -63,7 +63,8 @@ class VerifyCommand : public Command {
     constexpr int most_ranks = 1024;
     if (options_.ranks < 2 || options_.ranks > most_ranks) {
       throw Error(
-          format("--ranks takes 2 to {}: one rank cannot show a wrong launcher", most_ranks));
+          format("--ranks takes 2 to {}: a test with one rank cannot detect a wrong launcher",
+                 most_ranks));
     }
     if (device_ == "cpu") {
       options_.device = VerifyOptions::Device::cpu;
@@ -79,7 +80,8 @@ class VerifyCommand : public Command {
     for (const std::string& given : names_) {
       const std::string name = replace_all(lower_case(given), "pytorch", "torch");
       if (!contains(check_names, name)) {
-        throw Error(format("`{}` is not a check; those are {}", given, join(all_names(), ", ")));
+        throw Error(
+            format("`{}` is not a check; the checks are {}", given, join(all_names(), ", ")));
       }
       append_once(chosen, name);
     }

@@ -14,7 +14,7 @@ class WhyCommand : public Command {
   Usage usage() override {
     return {
         .name = "why",
-        .summary = "Tell whether something will load, from which files, and why not",
+        .summary = "Check whether something will load, from which files, and why not",
         .examples = {"underpin why build/demo", "underpin why --import numpy,torch --gpu sm_90",
                      "underpin why \"$CONDA_PREFIX\"", "underpin why --root image/ /usr/bin/app"},
         .options = {
@@ -22,8 +22,8 @@ class WhyCommand : public Command {
             {"--import", "Follow these Python imports, in order", &imports_, "MODULE,..."},
             {"--python", "The Python for imports, wheels and modules", &question_.python, "EXE"},
             {"--host", "The program that opens the libraries", &question_.host, "PROGRAM"},
-            {"--root", "Judge inside this directory, as after chroot", &root_, "DIR"},
-            {"--gpu", "Judge CUDA code against these GPUs", &gpus_, "sm_NN,..."},
+            {"--root", "Check inside this directory, as after chroot", &root_, "DIR"},
+            {"--gpu", "Check CUDA code against these GPUs", &gpus_, "sm_NN,..."},
             {"-a,--all", "List every library and every file", &all_}}};
   }
 
@@ -55,7 +55,8 @@ class WhyCommand : public Command {
     question_.root = root_;
     question_.imports = module_names(imports_);
     if (question_.targets.empty() && question_.imports.empty()) {
-      throw Error("no target and no --import is given; see `underpin why --help`");
+      throw Error(
+          "no target is given; run `underpin why PROGRAM` or `underpin why --import MODULE`");
     }
     for (const std::string& name : comma_separated(gpus_)) {
       const std::optional<Capability> capability = Capability::parse(name);

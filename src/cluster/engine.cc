@@ -17,9 +17,11 @@ std::unique_ptr<Engine> make_engine(const std::string& name, const Strings& opti
     return make_clush_engine(options, environment);
   }
   if (name == "slurm") {
-    throw Error("Slurm's srun, salloc and sinfo are not all on PATH");
+    throw Error(
+        "Slurm's srun, salloc and sinfo are not all on PATH; load Slurm's module, or use `--engine "
+        "clush`");
   }
-  throw Error(format("{} on PATH; `pip install --user ClusterShell` gives clush",
+  throw Error(format("{} on PATH; install clush with `pip install --user ClusterShell`",
                      name.empty() ? "neither Slurm's srun nor clush is" : "clush is not"));
 }
 

@@ -30,13 +30,13 @@ Check try_launches(const std::vector<Launch>& launches, const Strings& nodes,
     if (trial.succeeded() &&
         rank_lines(trial.output) == right_rank_lines(static_cast<int>(nodes.size()))) {
       Check check = Check::passed(
-          job_check, format("{} ranks on {} passed a token round a ring and summed, under {}",
+          job_check, format("{} ranks on {} passed the ring and all-reduce test, under {}",
                             nodes.size(), fold_nodes(nodes), launch.title));
       if (usual_failure) {
         usual_failure->cause = Cause::mpi_launcher_mismatch;
         usual_failure->severity = Severity::warning;
         usual_failure->remedies = {
-            {format("use {}, under which the job passed", launch.title), launch.setting}};
+            {format("use {}, because the job passed with it", launch.title), launch.setting}};
         check.findings = {*usual_failure};
       }
       return check;
@@ -57,7 +57,7 @@ Check run_mpi_job(const Strings& nodes, const fs::path& copy_folder, Engine& eng
                   const Prober& prober) {
   const Strings spanned = engine.job_nodes(nodes);
   if (spanned.size() < 2) {
-    return {job_check, Check::Result::skipped, "fewer than two nodes can share a job"};
+    return {job_check, Check::Result::skipped, "fewer than two nodes are available for one job"};
   }
   Loader loader(prober.environment());
   const MpiStack mpi = observe_mpi_stack(loader, prober);

@@ -41,7 +41,7 @@ std::size_t NodeGroups::silent_count() const {
   return count;
 }
 
-bool NodeGroups::is_sound() const {
+bool NodeGroups::is_healthy() const {
   return silent.empty() && std::ranges::none_of(groups, [](const NodeGroup& group) {
            return has_error(group.report.findings) || any_matters(group.differences);
          });
@@ -95,8 +95,11 @@ NodeGroups NodeGrouper::finish() && {
 NodeGroups group_snapshots_in(const fs::path& folder) {
   const Paths files = glob_under(folder, "*.json");
   if (files.empty()) {
-    throw Error(
-        format("{} {}", folder, is_folder(folder) ? "has no file NODE.json" : "is not a folder"));
+    throw Error(format(
+        "{} {}", folder,
+        is_folder(folder)
+            ? "has no file NODE.json; create them with `underpin cluster --save DIR -- snapshot`"
+            : "is not a folder"));
   }
   NodeGrouper grouper;
   for (const fs::path& file : files) {

@@ -30,7 +30,7 @@ struct NodeGroups {
   std::size_t silent_count() const;
 
   /// Whether every node answered without an error, and no difference is of more than low risk.
-  bool is_sound() const;
+  bool is_healthy() const;
 };
 
 /// Groups nodes as their answers come in. It keeps one report for each group, so time is linear in

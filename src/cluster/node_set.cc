@@ -38,7 +38,7 @@ Strings expand_ranges(std::string_view ranges) {
     const auto last = parse_number(ends.back());
     if (ends.size() > 2 || !first || !last || *last < *first ||
         std::max(ends.front().size(), ends.back().size()) > longest_node_number) {
-      throw bad_node_set(range, "is no rising range of numbers");
+      throw bad_node_set(range, "is not an increasing range of numbers");
     }
     require_room(numbers.size() + (*last - *first) + 1);
     for (std::uint64_t number = *first; number <= *last; ++number) {
@@ -54,7 +54,7 @@ Strings expand_term(std::string_view term) {
     const bool is_range = rest.starts_with('[');
     const std::size_t end = rest.find(is_range ? ']' : '[');
     if (is_range && end == std::string_view::npos) {
-      throw bad_node_set(term, "lacks a ]");
+      throw bad_node_set(term, "has no closing ]");
     }
     const Strings parts = is_range ? expand_ranges(rest.substr(1, end - 1))
                                    : Strings{std::string(rest.substr(0, end))};

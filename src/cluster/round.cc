@@ -53,7 +53,7 @@ std::map<std::string, Silence> Round::silences() const {
     Silence why =
         pending.loss.value_or(Silence{Silence::Kind::garbled, "it ended without an answer"});
     if (pending.is_corrupt) {
-      why = {Silence::Kind::garbled, "its answer was damaged on the way"};
+      why = {Silence::Kind::garbled, "its answer was damaged in transfer"};
     } else if (!pending.other_output.empty()) {
       why.detail += ": " + pending.other_output;
     }

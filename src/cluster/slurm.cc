@@ -82,7 +82,10 @@ class SlurmEngine : public Engine {
       is_in_job_ = true;
     }
     if (is_in_job_ && !options_.empty()) {
-      throw Error(format("--engine-option is for a new job, and this shell is in job {}", *job));
+      throw Error(
+          format("--engine-option is for a new job, but this shell is already in job {}; remove "
+                 "that option",
+                 *job));
     }
   }
   SlurmEngine(const SlurmEngine&) = delete;
@@ -251,7 +254,7 @@ class SlurmEngine : public Engine {
     const Strings nodes = expand_nodes(fields[2]);
     allocations_.push_back(
         {std::string(fields[1]), {nodes.begin(), nodes.end()}, std::move(salloc)});
-    lose_unheld(wanted, allocations_.back(), "Slurm did not grant it at once", listener);
+    lose_unheld(wanted, allocations_.back(), "Slurm could not allocate it immediately", listener);
   }
 
   static void lose_unheld(const Strings& wanted, const Allocation& allocation,

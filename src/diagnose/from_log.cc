@@ -64,12 +64,13 @@ Finding finding_with_consequences(const Ranking::Entry& entry) {
     }
     if (folded.cause != clue.cause && contains_text(folded.line.text, "No module named") &&
         !std::exchange(has_shown_misleading_line, true)) {
-      more.push_back({format("\"No module named\" on line {} misleads: it follows from this",
-                             folded.line.number)});
+      more.push_back(
+          {format("\"No module named\" on line {} is misleading: it is a result of this error",
+                  folded.line.number)});
     }
   }
   if (!others.empty()) {
-    more.push_back({format("the same for {}", join_first(others, most_others_named))});
+    more.push_back({format("the same is true for {}", join_first(others, most_others_named))});
   }
   finding.evidence.insert(finding.evidence.begin() + 1, more.begin(), more.end());
   return finding;

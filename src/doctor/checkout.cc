@@ -91,13 +91,12 @@ std::optional<ProjectTarget> recognise_checkout(const fs::path& folder, const Pr
   if (current.version.empty() || (version.empty() && releases.size() == 1)) {
     return ProjectTarget{current, folder};
   }
-  return ProjectTarget{
-      loosened(current),
-      folder,
-      {caveat(format("the checkout is of {} and the profile is for {}, so versions only warn; the "
-                     "profiles are {}",
-                     version.empty() ? "an unknown release" : version, current.version,
-                     profile_labels(releases)))}};
+  return ProjectTarget{loosened(current),
+                       folder,
+                       {caveat(format("the checkout is of {} and the profile is for {}, so wrong "
+                                      "versions are only warnings; the profiles are {}",
+                                      version.empty() ? "an unknown release" : version,
+                                      current.version, profile_labels(releases)))}};
 }
 
 }  // namespace
@@ -129,8 +128,8 @@ ProjectTarget find_project_target(const std::string& argument, const Environment
                        argument, own_profile))}};
   }
   if (releases.empty()) {
-    throw Error(format("`{}` is neither a folder nor a known project; those are {}", argument,
-                       profile_labels(known)));
+    throw Error(format("`{}` is neither a folder nor a known project; the known projects are {}",
+                       argument, profile_labels(known)));
   }
   if (version == "current" || version == "latest") {
     return {current_of(releases)};

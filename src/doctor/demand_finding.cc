@@ -20,13 +20,13 @@ struct Component {
 
 constexpr auto component_kinds = std::to_array<Component>({
     {"cuda", "CUDA", Cause::missing_tool, "nvcc", Cause::cuda_version_mismatch,
-     "install such a toolkit beside any other, without its driver"},
+     "install a matching toolkit, without its driver; other toolkits can stay"},
     {"cudnn", "cuDNN", Cause::missing_header, "cudnn.h", Cause::dependency_version_mismatch,
-     "install such a cuDNN for this CUDA, with its headers"},
+     "install a matching cuDNN for this CUDA, with its headers"},
     {"nccl", "NCCL", Cause::missing_header, "nccl.h", Cause::dependency_version_mismatch,
-     "install such an NCCL for this CUDA, with its header"},
+     "install a matching NCCL for this CUDA, with its header"},
     {"gpu", "a GPU", Cause::gpu_not_visible, "", Cause::gpu_arch_not_built,
-     "run it on a machine with such a GPU"},
+     "run it on a machine with a matching GPU"},
     {"mpi", "MPI", Cause::missing_tool, "mpicc", Cause::dependency_version_mismatch,
      "install an MPI, or load its module"},
     {"python-headers", "Python's headers", Cause::missing_header, "Python.h",
@@ -135,7 +135,7 @@ std::optional<Remedy> other_release(const Demand& demand) {
   std::erase(constraints, "");
   need.conda_versions = join(constraints, ",");
   return Remedy{
-      format("take {} {} from conda-forge", name, demand.versions(&Prerequisite::version)), "",
+      format("install {} {} from conda-forge", name, demand.versions(&Prerequisite::version)), "",
       false, Adjust{using_program(name, Exposure::Base::packages, fs::path("bin") / name), need}};
 }
 
@@ -198,10 +198,10 @@ Finding demand_finding(const Demand& demand, const std::string& project,
   if (is_only_untested) {
     finding.severity = Severity::warning;
     finding.summary =
-        format("{} is tested with {}, and this is {}", project, wanted, demand.used->text());
+        format("{} is tested with {}, but this is {}", project, wanted, demand.used->text());
   } else if (demand.used) {
     finding.summary =
-        format("{} needs {}{}, and this is {}", project, wanted, purpose,
+        format("{} needs {}{}, but this is {}", project, wanted, purpose,
                need.abi.empty() ? demand.used->text()
                                 : format("{} ({})", demand.used->abi, demand.used->place));
   } else {

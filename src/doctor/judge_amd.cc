@@ -13,16 +13,17 @@ Finding absent_kfd_finding(const AmdGpus& amd) {
     return {
         .cause = Cause::gpu_not_visible,
         .subject = "/dev/kfd",
-        .summary = "/dev/kfd is absent, so ROCm cannot reach the AMD GPU",
+        .summary = "/dev/kfd is missing, so ROCm cannot reach the AMD GPU",
         .evidence = {{"the kernel has the amdgpu driver, so this /dev is not the machine's own"}},
         .remedies = {pass_devices_to_container()}};
   }
   return {.cause = Cause::driver_missing,
           .subject = "amdgpu",
-          .summary = "there is an AMD GPU, and the kernel lacks the driver that ROCm needs",
+          .summary = "there is an AMD GPU, but the kernel does not have the driver that ROCm needs",
           .evidence = {{"neither /dev/kfd nor /sys/class/kfd exists"}},
-          .remedies = {{"load the amdgpu module; if it is absent or refuses, install amdgpu-dkms",
-                        "sudo modprobe amdgpu", true}}};
+          .remedies = {
+              {"load the amdgpu module; if it is missing or does not load, install amdgpu-dkms",
+               "sudo modprobe amdgpu", true}}};
 }
 
 Remedy way_to_open(const DeviceNode& node) {
@@ -31,15 +32,15 @@ Remedy way_to_open(const DeviceNode& node) {
   const bool is_for_group = (node.mode & group_may_use) == group_may_use;
   if ((node.mode & all_may_use) == all_may_use || (is_for_group && node.holds_group)) {
     return {
-        "its mode allows you, so a cgroup forbids it: ask the scheduler or the container for "
-        "the GPU"};
+        "its permissions allow access, so a cgroup must be blocking it: ask the scheduler or the "
+        "container for the GPU"};
   }
   if (!is_for_group || node.group_id == 0U) {
-    return {"have a udev rule give it the group render and the mode 0660", "", true};
+    return {"add a udev rule that gives it the group render and the mode 0660", "", true};
   }
   if (!node.group_id) {
     return {
-        "join its group outside this container, and keep that inside, as podman does with "
+        "join its group outside this container, and keep the group inside it, as podman does with "
         "--group-add keep-groups"};
   }
   if (node.group.empty()) {
@@ -55,8 +56,9 @@ Remedy way_to_open(const DeviceNode& node) {
 }
 
 Finding closed_nodes_finding(const std::vector<DeviceNode>& nodes) {
-  Finding finding{Cause::permission_denied, nodes.front().path, Severity::error,
-                  format("you may not open {}, which ROCm needs", nodes.front().path)};
+  Finding finding{
+      Cause::permission_denied, nodes.front().path, Severity::error,
+      format("you have no permission to open {}, which ROCm needs", nodes.front().path)};
   for (const DeviceNode& node : nodes) {
     finding.observe(format("{} has the mode {:04o}{}", node.path, node.mode,
                            node.group.empty() ? "" : " and the group " + node.group));
@@ -90,10 +92,11 @@ std::optional<Finding> amd_device_fault(const AmdGpus& amd) {
     return closed_nodes_finding(closed);
   }
   if (render_nodes.empty() && !amd.gpus.empty()) {
-    return Finding{.cause = Cause::gpu_not_visible,
-                   .subject = "/dev/dri",
-                   .summary = "no AMD GPU has its node in /dev/dri, so ROCm sees none",
-                   .remedies = {pass_devices_to_container()}};
+    return Finding{
+        .cause = Cause::gpu_not_visible,
+        .subject = "/dev/dri",
+        .summary = "/dev/dri has no device file for an AMD GPU, so ROCm cannot see any GPU",
+        .remedies = {pass_devices_to_container()}};
   }
   return std::nullopt;
 }
@@ -107,12 +110,13 @@ std::optional<Finding> gfx_override_fault(const AmdGpus& amd) {
   };
   Finding finding{Cause::ineffective_setting, "HSA_OVERRIDE_GFX_VERSION", Severity::warning};
   if (!amd.invalid_override.empty()) {
-    finding.summary = amd.invalid_override + " is no version, and can keep ROCm from starting";
+    finding.summary =
+        amd.invalid_override + " is not a valid version, and can stop ROCm from starting";
     finding.observe("it takes three numbers: 10.3.0 for gfx1030, 9.0.10 for gfx90a");
   } else if (!amd.gpus.empty() && std::ranges::all_of(amd.gpus, is_misnamed)) {
-    finding.summary = format("HSA_OVERRIDE_GFX_VERSION makes ROCm take a {} for a {}",
+    finding.summary = format("HSA_OVERRIDE_GFX_VERSION makes ROCm treat a {} as a {}",
                              amd.gpus.front().gfx, amd.gpus.front().target());
-    finding.observe("those are of different generations, whose instructions differ");
+    finding.observe("these GPU generations have different instructions");
   } else {
     return std::nullopt;
   }

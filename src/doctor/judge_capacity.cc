@@ -16,7 +16,7 @@ std::optional<Finding> judge_disk(const Disk& disk) {
                   disk.use.is_out_of_inodes ? format("{} has no inodes left", disk.folder)
                                             : format("{} has only {} free", disk.folder,
                                                      human_size(disk.use.free_bytes))};
-  finding.remedies.push_back({"free space, or build and point TMPDIR on a larger disk"});
+  finding.remedies.push_back({"free some space, or move the build and TMPDIR to a larger disk"});
   return finding;
 }
 
@@ -56,11 +56,12 @@ Findings judge_capacity(const Capacity& capacity) {
                                     {{"MAX_JOBS", jobs}, {"CMAKE_BUILD_PARALLEL_LEVEL", jobs}})}});
   }
   if (const auto& bytes = capacity.address_space.soft; bytes && *bytes < 8000 * million) {
-    findings.push_back({.cause = Cause::out_of_memory,
-                        .severity = Severity::warning,
-                        .summary = format("ulimit -v holds each process to {}", human_size(*bytes)),
-                        .remedies = {{"lift that limit", "ulimit -Sv \"$(ulimit -Hv)\"", false,
-                                      Adjust{{.raised_limits = {Resource::address_space}}}}}});
+    findings.push_back(
+        {.cause = Cause::out_of_memory,
+         .severity = Severity::warning,
+         .summary = format("ulimit -v limits each process to {}", human_size(*bytes)),
+         .remedies = {{"raise that limit", "ulimit -Sv \"$(ulimit -Hv)\"", false,
+                       Adjust{{.raised_limits = {Resource::address_space}}}}}});
   }
   if (const auto& shared = capacity.shared_memory; shared && shared->free_bytes < 100 * million) {
     findings.push_back(

@@ -30,10 +30,10 @@ void offer_nvcc_way(Finding& finding, const NvccWay& way, const Toolkit& toolkit
                                  : add_flag_to(summary, "NVCC_APPEND_FLAGS", flags)};
     return;
   }
-  finding.remedies = {{summary + "; this nvcc takes flags from the build's files alone"}};
+  finding.remedies = {{summary + "; this nvcc only takes flags from the build's files"}};
   if (way.host && way.flag.empty()) {
     finding.remedies.push_back(
-        set_variables("with CMake, name that compiler for a new build folder",
+        set_variables("with CMake, select that compiler in a new build folder",
                       {{"CUDAHOSTCXX", way.host->path}}));
   }
 }
@@ -61,10 +61,10 @@ Finding nvcc_finding(const Machine& machine) {
   if (tried.working_way) {
     offer_nvcc_way(finding, *tried.working_way, toolkit);
   } else if (is_host_fault) {
-    finding.observe(format("no installed compiler works; {} tried",
-                           tried.failing_hosts.empty()
-                               ? "there is none that could be"
-                               : std::to_string(tried.failing_hosts.size())));
+    finding.observe(
+        tried.failing_hosts.empty()
+            ? "no other compiler is installed that could be tried"
+            : format("no installed compiler works; {} tried", tried.failing_hosts.size()));
   }
   return finding;
 }
@@ -80,7 +80,7 @@ std::optional<Finding> judge_compiler_pair(const ToolCopies& tools) {
   Finding finding{Cause::environment_shadowing, "g++", Severity::warning,
                   format("gcc is {} but g++ is {}", c->version, cxx->version)};
   finding.observe(format("PATH gives {} and {}", c->path, cxx->path));
-  finding.remedies.push_back({"name a pair of one release in CC and CXX"});
+  finding.remedies.push_back({"set CC and CXX to compilers of the same version"});
   return finding;
 }
 

@@ -15,7 +15,7 @@ void judge_cuda_library(Findings& findings, const std::string& name, const CudaL
         {.cause = Cause::missing_link_library,
          .subject = lower_case(name),
          .severity = Severity::warning,
-         .summary = format("{} has a header, {}, and no library", name, found.header),
+         .summary = format("{} has a header, {}, but no library", name, found.header),
          .remedies = {{"install the library of " + found.header_version}}});
     return;
   }
@@ -32,7 +32,8 @@ void judge_cuda_library(Findings& findings, const std::string& name, const CudaL
                            found.header_version, found.library_version)};
     finding.observe(format("a build includes {}", found.header));
     finding.observe(format("a program loads {}", found.library));
-    finding.remedies.push_back({"take both from one installation, and remove the other's files"});
+    finding.remedies.push_back(
+        {"use both from the same installation, and remove the other's files"});
     findings.push_back(finding);
   } else if (!found.is_on_search_path) {
     findings.push_back(
@@ -40,7 +41,8 @@ void judge_cuda_library(Findings& findings, const std::string& name, const CudaL
          .subject = found.library.filename(),
          .severity = Severity::note,
          .summary = format("the loader does not search the folder of {}", found.library),
-         .remedies = {{"give what you build a run path to it, or put it on LD_LIBRARY_PATH"}}});
+         .remedies = {
+             {"add that folder to the run path of what you build, or put it on LD_LIBRARY_PATH"}}});
   }
 }
 
@@ -132,18 +134,19 @@ Findings judge_cuda(const Machine& machine) {
         {.cause = Cause::missing_tool,
          .subject = "nvcc",
          .severity = Severity::note,
-         .summary = format("CUDA {} is installed, and its nvcc is not on PATH", toolkit.version),
-         .remedies = {put_last_on("add it", "PATH", {toolkit.nvcc.parent_path()})}});
+         .summary = format("CUDA {} is installed, but its nvcc is not on PATH", toolkit.version),
+         .remedies = {
+             put_last_on("add its folder to PATH", "PATH", {toolkit.nvcc.parent_path()})}});
   } else if (!cuda.home_version.empty() && cuda.home_version != toolkit.version) {
-    findings.push_back(
-        {.cause = Cause::cuda_version_mismatch,
-         .subject = cuda.home_version,
-         .severity = Severity::warning,
-         .summary = format("CUDA_HOME names CUDA {} but {} is {}", cuda.home_version, toolkit.nvcc,
-                           toolkit.version),
-         .remedies = {{"if that nvcc is meant, name its toolkit",
-                       "export CUDA_HOME=" + shell_quote(toolkit.prefix.native())},
-                      {"otherwise put the other first", "export PATH=\"$CUDA_HOME/bin:$PATH\""}}});
+    findings.push_back({.cause = Cause::cuda_version_mismatch,
+                        .subject = cuda.home_version,
+                        .severity = Severity::warning,
+                        .summary = format("CUDA_HOME points to CUDA {} but {} is {}",
+                                          cuda.home_version, toolkit.nvcc, toolkit.version),
+                        .remedies = {{"if you want that nvcc, set CUDA_HOME to its toolkit",
+                                      "export CUDA_HOME=" + shell_quote(toolkit.prefix.native())},
+                                     {"otherwise put the toolkit of CUDA_HOME first on PATH",
+                                      "export PATH=\"$CUDA_HOME/bin:$PATH\""}}});
   }
   for (Finding& finding : judge_toolkit_on_gpus(toolkit, machine.gpu)) {
     finding.severity = cuda.has_chosen_toolkit() ? finding.severity : Severity::warning;

@@ -21,16 +21,16 @@ Finding switched_off_finding(const fs::path& off_switch) {
 
 Finding nouveau_finding(const DriverInstallation& installation, const Host& host) {
   Finding finding{Cause::driver_missing, "nouveau", Severity::error,
-                  "nouveau holds the card, and CUDA needs NVIDIA's own driver"};
+                  "the nouveau driver is using the card, and CUDA needs NVIDIA's own driver"};
   if (!installation.is_installed()) {
     finding.remedies.push_back(
-        {"install the distribution's package of the driver, which bars nouveau, and reboot", "",
+        {"install the distribution's package of the driver, which disables nouveau, and reboot", "",
          true});
     return finding;
   }
-  finding.observe("NVIDIA's driver is installed, and cannot load while nouveau is loaded");
+  finding.observe("NVIDIA's driver is installed, but cannot load while nouveau is loaded");
   finding.remedies.push_back(
-      {"bar nouveau, also from the initial RAM disk, and reboot",
+      {"disable nouveau, also in the initial RAM disk, and reboot",
        format("printf 'blacklist nouveau\\noptions nouveau modeset=0\\n' | sudo tee "
               "/etc/modprobe.d/blacklist-nouveau.conf && sudo {}",
               host.package_manager == "apt-get" ? "update-initramfs -u" : "dracut --force"),
@@ -53,8 +53,8 @@ Finding unbuilt_module_finding(const DriverInstallation& installation, const Hos
     finding.observe("the headers of that kernel are not installed");
     const std::string package =
         host.package_manager == "apt-get" ? "linux-headers-" : "kernel-devel-";
-    finding.remedies.push_back(
-        {"install them", install_command({shell_quote(package + host.kernel)}, host), true});
+    finding.remedies.push_back({"install the kernel headers",
+                                install_command({shell_quote(package + host.kernel)}, host), true});
   }
   finding.remedies.push_back(
       installation.dkms_module.empty()
@@ -71,7 +71,7 @@ Finding secure_boot_finding(const DriverInstallation& installation) {
                       : "the nvidia module is not loaded, and Secure Boot may be rejecting it"};
   finding.observe(format("the module is {}", installation.module_file));
   if (!is_unsigned) {
-    finding.remedies.push_back({"load it; an answer that its key was rejected confirms this",
+    finding.remedies.push_back({"load it; an error that its key was rejected confirms this",
                                 "sudo modprobe nvidia", true});
   }
   finding.remedies.push_back(
@@ -93,7 +93,7 @@ std::optional<Finding> why_no_module(const GpuStack& gpu, const Host& host) {
   if (installation.is_installed() && installation.module_file.empty()) {
     Finding finding = unbuilt_module_finding(installation, host);
     if (gpu.driver.has_nouveau) {
-      finding.observe("nouveau has taken the card instead");
+      finding.observe("the nouveau driver is using the card instead");
     }
     return finding;
   }
@@ -104,11 +104,12 @@ std::optional<Finding> why_no_module(const GpuStack& gpu, const Host& host) {
     return nouveau_finding(installation, host);
   }
   if (installation.blacklist) {
-    return Finding{.cause = Cause::driver_missing,
-                   .summary = place_text(*installation.blacklist) + " bars the nvidia module",
-                   .remedies = {{"remove that line, or have the tool that wrote it switch the GPU "
-                                 "on, and reboot",
-                                 "", true}}};
+    return Finding{
+        .cause = Cause::driver_missing,
+        .summary = place_text(*installation.blacklist) + " blocks the nvidia module",
+        .remedies = {
+            {"remove that line, or switch the GPU on with the tool that wrote it, and reboot", "",
+             true}}};
   }
   if (installation.has_secure_boot && installation.is_installed()) {
     return secure_boot_finding(installation);
@@ -125,7 +126,7 @@ Finding stub_finding(const DriverState& driver, const Settings& settings) {
       std::ranges::any_of(settings.variables.path_list("LD_LIBRARY_PATH"),
                           [&](const fs::path& entry) { return entry / "" == folder / ""; });
   finding.remedies.push_back(is_on_path
-                                 ? take_off("take that folder off the library path",
+                                 ? take_off("remove that folder from the library path",
                                             "LD_LIBRARY_PATH", folder, settings.variables)
                                  : Remedy{"remove that link or copy, and run ldconfig", "", true});
   return finding;
@@ -181,7 +182,9 @@ Finding mixed_installation_finding(const DriverInstallation& installation) {
   Finding finding{Cause::driver_library_mismatch, "", Severity::warning,
                   "the driver is installed both from packages and from NVIDIA's .run file"};
   finding.observe("the packages are " + join_first(installation.packages, 4));
-  finding.observe("each overwrites the other's files, so any update can part module and libraries");
+  finding.observe(
+      "each overwrites the other's files, so after any update the module and the libraries may not "
+      "match");
   finding.remedies.push_back({"remove the .run file's copy, install the packages again, and reboot",
                               "sudo nvidia-uninstall", true});
   return finding;
@@ -193,19 +196,20 @@ void add_recovery_steps(Finding& finding, const GpuStack& gpu, const Host& host)
   };
   step(
       "after a login loop or a black screen: press Ctrl+Alt+F3 and log in there; if no console "
-      "comes, boot with nomodeset and 3 added to the linux line in GRUB",
+      "appears, boot with nomodeset and 3 added to the linux line in GRUB",
       "", false);
-  step("there, stop the desktop", "sudo systemctl stop display-manager", true);
+  step("in that console, stop the desktop", "sudo systemctl stop display-manager", true);
   if (gpu.installation.is_from_run_file) {
     step("remove the driver of the .run file, which replaces the desktop's OpenGL",
          "sudo nvidia-uninstall", true);
   }
   if (gpu.desktop.xorg_demands_nvidia) {
-    step("set aside the X configuration, which demands the nvidia driver",
+    step("rename the X configuration, which requires the nvidia driver",
          "sudo mv /etc/X11/xorg.conf /etc/X11/xorg.conf.old", true);
   }
   if (gpu.desktop.has_foreign_authority) {
-    step("take back ~/.Xauthority, which is not yours", "sudo chown \"$USER\" ~/.Xauthority", true);
+    step("make yourself the owner of ~/.Xauthority again", "sudo chown \"$USER\" ~/.Xauthority",
+         true);
   }
   step("install the distribution's driver, or repair it as above, and reboot",
        host.distribution == "ubuntu" ? "sudo ubuntu-drivers autoinstall && sudo reboot" : "", true);
@@ -216,13 +220,12 @@ std::optional<Finding> judge_desktop(const GpuStack& gpu) {
   const Desktop& desktop = gpu.desktop;
   if (desktop.has_foreign_authority) {
     return Finding{Cause::permission_denied, "~/.Xauthority", Severity::warning,
-                   "you may not write to ~/.Xauthority, which sends the login round in a loop"};
+                   "you cannot write to ~/.Xauthority, which causes a login loop"};
   }
   if (desktop.has_other_gpu && desktop.xorg_demands_nvidia && gpu.installation.is_from_run_file) {
-    return Finding{
-        Cause::environment_shadowing, "libGL.so.1", Severity::warning,
-        "the .run file has set the desktop up for the NVIDIA GPU; if the screen is wired "
-        "to the other one, as in a laptop, the login fails"};
+    return Finding{Cause::environment_shadowing, "libGL.so.1", Severity::warning,
+                   "the .run file has set the desktop up for the NVIDIA GPU; if the screen is "
+                   "connected to the other GPU, as in a laptop, the login fails"};
   }
   return std::nullopt;
 }
@@ -241,7 +244,7 @@ Finding explain_cuda_answer(const CudaAnswer& answer) {
   }
   if (answer.outcome == Outcome::hung) {
     return {.summary = format("the driver hangs in {}", answer.last_call),
-            .evidence = {{"it did not answer in time; --timeout gives it longer"}},
+            .evidence = {{"it did not answer in time; use --timeout to wait longer"}},
             .remedies = {kernel_log}};
   }
   if (answer.outcome == Outcome::wrong) {
@@ -299,8 +302,9 @@ Findings judge_driver(const GpuStack& gpu, const Host& host, const Settings& set
     add_recovery_steps(findings.front(), gpu, host);
   } else if (auto finding = judge_desktop(gpu)) {
     if (finding->cause == Cause::permission_denied) {
-      finding->remedies.push_back({"take it back, from a text console (Ctrl+Alt+F3) if need be",
-                                   "sudo chown \"$USER\" ~/.Xauthority", true});
+      finding->remedies.push_back(
+          {"make yourself its owner again, from a text console (Ctrl+Alt+F3) if necessary",
+           "sudo chown \"$USER\" ~/.Xauthority", true});
     } else {
       add_recovery_steps(*finding, gpu, host);
     }

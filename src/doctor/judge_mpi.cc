@@ -47,8 +47,8 @@ std::optional<Finding> judge_launcher(const MpiLauncher& launcher, const MpiStac
   Finding finding{
       Cause::mpi_launcher_mismatch, launcher.path.filename(),
       is_other_family ? Severity::error : Severity::warning,
-      format("{} is of {} but mpicc is of {}", launcher.path.filename(), launcher.title(),
-             own && own->home == mpicc.home ? own->title() : mpicc.linked->abi)};
+      format("{} belongs to {}, but mpicc belongs to {}", launcher.path.filename(),
+             launcher.title(), own && own->home == mpicc.home ? own->title() : mpicc.linked->abi)};
   finding.observe(format("PATH gives {} and {}, which links {}", launcher.path, mpicc.path,
                          mpicc.linked->path));
   if (is_other_family) {
@@ -61,27 +61,30 @@ std::optional<Finding> judge_launcher(const MpiLauncher& launcher, const MpiStac
 std::optional<Finding> judge_loaded_mpi(const MpiWrapper& mpicc, const Settings& settings) {
   const fs::path folder = mpicc.linked->path.parent_path();
   if (!mpicc.loaded) {
-    return Finding{.cause = Cause::missing_library,
-                   .subject = mpicc.soname,
-                   .summary = format("what mpicc links does not load: {} is not on the search path",
-                                     mpicc.soname),
-                   .evidence = {{format("it is in {}, and mpicc sets no run path", folder)}},
-                   .remedies = {put_last_on("put that folder on the library path",
-                                            "LD_LIBRARY_PATH", {folder})}};
+    return Finding{
+        .cause = Cause::missing_library,
+        .subject = mpicc.soname,
+        .summary = format("programs built with mpicc do not load: {} is not on the search path",
+                          mpicc.soname),
+        .evidence = {{format("it is in {}, and mpicc sets no run path", folder)}},
+        .remedies = {
+            put_last_on("put that folder on the library path", "LD_LIBRARY_PATH", {folder})}};
   }
   if (mpicc.loaded->path == mpicc.linked->path) {
     return std::nullopt;
   }
-  Finding finding{Cause::environment_shadowing, mpicc.soname,
-                  mpicc.loaded->abi == mpicc.linked->abi ? Severity::warning : Severity::error,
-                  format("what mpicc links loads the {} of another installation", mpicc.soname)};
+  Finding finding{
+      Cause::environment_shadowing, mpicc.soname,
+      mpicc.loaded->abi == mpicc.linked->abi ? Severity::warning : Severity::error,
+      format("programs built with mpicc load the {} of another installation", mpicc.soname)};
   finding.observe(format("it links {} ({})", mpicc.linked->path, mpicc.linked->abi));
   finding.observe(format("it loads {} ({})", mpicc.loaded->path, mpicc.loaded->abi));
   const fs::path other = mpicc.loaded->path.parent_path();
-  finding.remedies.push_back(contains(settings.variables.path_list("LD_LIBRARY_PATH"), other)
-                                 ? take_off("take the other off the library path",
-                                            "LD_LIBRARY_PATH", other, settings.variables)
-                                 : put_first_on("put its own first", "LD_LIBRARY_PATH", folder));
+  finding.remedies.push_back(
+      contains(settings.variables.path_list("LD_LIBRARY_PATH"), other)
+          ? take_off("remove the other installation from the library path", "LD_LIBRARY_PATH",
+                     other, settings.variables)
+          : put_first_on("put mpicc's own library folder first", "LD_LIBRARY_PATH", folder));
   return finding;
 }
 
@@ -91,7 +94,7 @@ Finding absent_compiler_finding(const MpiWrapper& mpicc) {
           .subject = mpicc.compiler,
           .severity = Severity::warning,
           .summary = format("{} calls {}, which is not installed", mpicc.path, mpicc.compiler),
-          .remedies = {set_variables("have it call the system's compiler",
+          .remedies = {set_variables("make it use the system's compiler",
                                      {{is_open_mpi ? "OMPI_CC" : "MPICH_CC", "cc"},
                                       {is_open_mpi ? "OMPI_CXX" : "MPICH_CXX", "c++"}})}};
 }

@@ -15,7 +15,7 @@ Finding older_runtime_finding(const CxxRuntime& older, const CxxRuntime& system,
   Finding finding{Cause::environment_shadowing, "libstdc++.so.6", Severity::warning,
                   std::move(summary)};
   for (const CxxRuntime& runtime : {older, system}) {
-    finding.observe(format("{} goes up to {}", runtime.path, runtime.newest_version));
+    finding.observe(format("{} supports up to {}", runtime.path, runtime.newest_version));
   }
   finding.avoid = {"do not copy one over the other: the next update undoes it"};
   return finding;
@@ -26,8 +26,8 @@ std::optional<Finding> judge_cxx_runtime(const Runtimes& runtimes, const Setting
     const fs::path folder = runtimes.loaded_cxx->path.parent_path();
     Finding finding = older_runtime_finding(
         *runtimes.loaded_cxx, *runtimes.system_cxx,
-        "LD_LIBRARY_PATH hides the system's libstdc++ behind an older one, from every program");
-    finding.remedies.push_back(take_off(format("take {} off the library path", folder),
+        "LD_LIBRARY_PATH makes every program load an older libstdc++ instead of the system's");
+    finding.remedies.push_back(take_off(format("remove {} from the library path", folder),
                                         "LD_LIBRARY_PATH", folder, settings.variables));
     return finding;
   }
@@ -57,7 +57,7 @@ std::optional<Finding> judge_conda_python(const Machine& machine) {
   Finding finding{
       Cause::environment_shadowing, "python", Severity::note,
       format("conda's Python {} hides the system's {}", pythons.front().version, system->version)};
-  finding.observe(format("a build finds {}, which sees no module that was installed for {}",
+  finding.observe(format("a build finds {}, which cannot see the modules installed for {}",
                          pythons.front().path, system->path));
   return finding;
 }
@@ -77,14 +77,14 @@ Findings judge_unseen(const std::vector<UnseenLibrary>& unseen) {
       }
     }
     Finding finding{Cause::missing_library, library.soname, Severity::warning,
-                    format("the loader does not find {} in {}", join_first(sonames, 3), folder)};
+                    format("the loader cannot find {} in {}", join_first(sonames, 3), folder)};
     if (library.is_folder_configured) {
       finding.observe("ldconfig has not been run since it was installed");
       finding.remedies.push_back({"refresh the loader's cache", "sudo ldconfig", true});
     } else {
-      finding.observe("/etc/ld.so.conf does not name that folder");
+      finding.observe("/etc/ld.so.conf does not list that folder");
       finding.remedies.push_back(
-          {"name it there, and refresh the loader's cache",
+          {"add it there, and refresh the loader's cache",
            format("echo {} | sudo tee -a /etc/ld.so.conf.d/local.conf && sudo ldconfig",
                   shell_quote(folder.native())),
            true});

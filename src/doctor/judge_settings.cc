@@ -30,46 +30,45 @@ Finding stray_finding(const StrayVariable& stray) {
             : set_variables(summary, {{stray.meant, stray.value}}));
   }
   finding.remedies.push_back(
-      {format("for good, change {} to {} {}", stray.written, stray.meant,
+      {format("to fix this permanently, change {} to {} {}", stray.written, stray.meant,
               stray.place ? "at " + place_text(*stray.place) : "where it is set")});
   return finding;
 }
 
 struct FlawText {
   std::string problem;
-  std::string cure;
+  std::string correction;
 };
 
 FlawText describe_flaw(const FlawedEntry& flawed) {
   const std::string& entry = flawed.entry;
   switch (flawed.flaw) {
     case EntryFlaw::lost_dollar:
-      return {format("has the bare word {}, which has lost its $", entry),
-              format("write ${}", entry)};
+      return {format("has the word {} without its $", entry), format("write ${}", entry)};
     case EntryFlaw::unexpanded:
       return {format("has {}, which the shell did not expand", entry),
-              "write $HOME for ~, and use no single quotes"};
+              "write $HOME for ~, and do not use single quotes"};
     case EntryFlaw::carriage_return:
       return {format("has {} with a carriage return at its end", trim(entry)),
-              "save the file with Unix line ends"};
+              "save the file with Unix line endings"};
     case EntryFlaw::file:
-      return {format("has {}, which is a file and no folder", entry), "name its folder"};
+      return {format("has {}, which is a file, not a folder", entry), "use its folder instead"};
     case EntryFlaw::stubs:
       return {format("has {}, whose libraries are only for linking", entry),
               "put it on LIBRARY_PATH instead"};
     case EntryFlaw::empty:
-      return {"has an empty entry, which stands for the current folder",
+      return {"has an empty entry, which means the current folder",
               format("write ${{{0}:+:${0}}} for :${0}", flawed.variable)};
     case EntryFlaw::no_program:
-      return {format("names {}, which is not installed", entry), "correct or remove it"};
+      return {format("is set to {}, which is not installed", entry), "correct or remove it"};
     case EntryFlaw::no_toolkit:
       return {format("is {}, the folder of nvcc and not the top of the toolkit", entry),
-              "name the folder above it"};
+              "use its parent folder instead"};
     case EntryFlaw::no_python:
       return {format("is {}, which lacks the library of `python3`, so Python cannot start", entry),
               "remove it"};
     case EntryFlaw::not_exported:
-      return {"is set and never exported, so no program sees it", "put `export` before it"};
+      return {"is set but never exported, so no program sees it", "put `export` before it"};
     case EntryFlaw::absent:
       break;
   }
@@ -101,19 +100,19 @@ Finding flaw_finding(const FlawedEntry& flawed, const Environment& variables) {
     finding.observe("it is set at " + place_text(*flawed.place));
   }
   if (flawed.flaw == EntryFlaw::lost_dollar && flawed.entry == flawed.variable) {
-    finding.observe("so what the variable held before is dropped");
+    finding.observe("so the earlier value of the variable is lost");
   }
   if (const auto corrected = corrected_entry(flawed);
       corrected && flawed.variable.ends_with("PATH")) {
-    finding.remedies.push_back(take_off(format("put {} in its place in this shell", *corrected),
+    finding.remedies.push_back(take_off(format("replace it with {} in this shell", *corrected),
                                         flawed.variable, flawed.entry, variables, corrected));
   } else if (flawed.flaw == EntryFlaw::stubs || flawed.flaw == EntryFlaw::empty) {
     finding.remedies.push_back(
-        take_off("take it out in this shell", flawed.variable, flawed.entry, variables));
+        take_off("remove it in this shell", flawed.variable, flawed.entry, variables));
   }
   if (flawed.place || !is_slight) {
     finding.remedies.push_back(
-        {format("for good, {} {}", text.cure,
+        {format("to fix this permanently, {} {}", text.correction,
                 flawed.place ? "at " + place_text(*flawed.place) : "where it is set")});
   }
   return finding;
@@ -143,20 +142,21 @@ std::string limit_mistake(const Strings& fields) {
     return "";  // lifts all limits
   }
   if (fields.size() < 4) {
-    return "it lacks one of domain, type, item and value";
+    return "it needs four fields: domain, type, item and value";
   }
   const std::string type = lower_case(fields[1]);
   const std::string item = lower_case(fields[2]);
   if (type != "soft" && type != "hard" && type != "-") {
-    return format("{} is none of soft, hard and -", fields[1]);
+    return format("{} is not soft, hard or -", fields[1]);
   }
   if (!contains(limit_items, item)) {
     const std::string meant = item_meant_by(item.substr(0, 40));
-    return format("{} is no limit{}", fields[2], meant.empty() ? "" : "; the name is " + meant);
+    return format("{} is not the name of a limit{}", fields[2],
+                  meant.empty() ? "" : "; the correct name is " + meant);
   }
   return item == "chroot" || value.found_in(lower_case(fields[3]))
              ? ""
-             : format("{} is no number", fields[3]);
+             : format("{} is not a number", fields[3]);
 }
 
 Finding limit_finding(const LimitLine& line, const std::string& mistake, const Limit& open_files) {

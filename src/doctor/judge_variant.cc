@@ -79,7 +79,7 @@ class VariantJudge {
     finding->subject = cuda;
     finding->summary =
         format("{} needs a newer driver than this one{}", build_.title(),
-               newest_cuda().empty() ? "" : ", which goes up to CUDA " + newest_cuda());
+               newest_cuda().empty() ? "" : ", which supports up to CUDA " + newest_cuda());
     std::erase_if(finding->remedies, [](const Remedy& remedy) { return !remedy.needs_root; });
     finding->remedies.insert(finding->remedies.begin(), build_for_nvidia());
     return finding;

@@ -28,8 +28,8 @@ const ToolkitRelease& named_toolkit(const std::string& name) {
       return *release;
     }
   }
-  throw Error(format("`{}` is not a release of CUDA that underpin knows; those run from {} to {}",
-                     name, all.front().version, all.back().version));
+  throw Error(format("`{}` is not a release of CUDA that underpin knows; it knows {} to {}", name,
+                     all.front().version, all.back().version));
 }
 
 Findings judge_planned_gpu(const GpuKind& gpu, const ToolkitRelease& toolkit) {
@@ -65,7 +65,7 @@ Findings judge_planned_driver(const GpuKind& gpu, const ToolkitRelease& toolkit)
            .summary = format("driver {}, which comes with CUDA {}, no longer supports this GPU",
                              toolkit.driver.value, toolkit.version),
            .remedies = {{format("install the toolkit without its driver, and a driver of branch "
-                                "{}; build machine code, not PTX alone",
+                                "{}; build machine code, not only PTX",
                                 last)}}}};
 }
 
@@ -90,11 +90,12 @@ Findings judge_planned_system(const DistributionRelease& system, const ToolkitRe
         {.cause = Cause::host_compiler_unsupported,
          .subject = "gcc",
          .severity = severity_for(toolkit.gcc.is_confirmed && system.gcc.is_confirmed),
-         .summary = format("CUDA {} needs GCC {} or older, and {} comes with GCC {}",
+         .summary = format("CUDA {} needs GCC {} or older, but {} comes with GCC {}",
                            toolkit.version, toolkit.gcc.value, system.title(), system.gcc.text()),
          .remedies = {{format("install GCC {} beside the default, and give it to nvcc with -ccbin",
                               toolkit.gcc.value)}},
-         .avoid = {"do not repoint /usr/bin/gcc: the driver's kernel module is built with it"}});
+         .avoid = {"do not change where /usr/bin/gcc points: the driver's kernel module is built "
+                   "with it"}});
   }
   for (const ToolkitClash& clash : toolkit_clashes()) {
     if (clash.cuda.has(toolkit.version) && clash.glibc.has(system.glibc.value) &&
@@ -145,7 +146,7 @@ MachinePlan plan_machine(const MachineWish& wish) {
     Strings titles;
     std::ranges::transform(distribution_releases(), std::back_inserter(titles),
                            &DistributionRelease::title);
-    throw Error(format("`{}` is not a distribution that underpin knows; those are {}",
+    throw Error(format("`{}` is not a distribution that underpin knows; it knows {}",
                        wish.distribution, join(titles, ", ")));
   }
   plan.toolkit = wish.cuda.empty() ? best_toolkit(plan) : named_toolkit(wish.cuda);

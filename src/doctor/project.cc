@@ -86,7 +86,7 @@ Findings judge_room(const Profile& profile, const Capacity& capacity) {
   const Limit& limit = capacity.open_files;
   if (limit.soft.value_or(profile.open_files) < profile.open_files) {
     findings.push_back({.cause = Cause::open_files_limit,
-                        .summary = format("the link of {} needs {} open files, and the limit is {}",
+                        .summary = format("the link of {} needs {} open files, but the limit is {}",
                                           profile.title, profile.open_files, *limit.soft),
                         .remedies = {raise_open_files(profile.open_files, limit.hard)}});
   }
@@ -94,10 +94,10 @@ Findings judge_room(const Profile& profile, const Capacity& capacity) {
     const Disk& disk = capacity.disks.front();
     findings.push_back({.cause = Cause::disk_full,
                         .subject = disk.folder,
-                        .summary = format("{} needs {} of disk, and {} has {} free", profile.title,
+                        .summary = format("{} needs {} of disk, but {} has {} free", profile.title,
                                           human_size(profile.disk_bytes), disk.folder,
                                           human_size(disk.use.free_bytes)),
-                        .remedies = {{"free space, or build on a larger disk"}}});
+                        .remedies = {{"free some space, or build on a larger disk"}}});
   }
   return findings;
 }
@@ -118,8 +118,9 @@ Findings judge_submodules(const std::vector<AbsentSubmodule>& absent, const fs::
            .severity = has_folder ? Severity::error : Severity::warning,
            .summary = format(
                "{} {} {}: {}", counted(paths.size(), "submodule"), paths.size() == 1 ? "is" : "are",
-               has_folder ? "empty" : "named in .gitmodules and absent", join_first(paths, 5)),
-           .remedies = {{"fetch them; an archive of the repository lacks them, so clone it instead",
+               has_folder ? "empty" : "listed in .gitmodules but missing", join_first(paths, 5)),
+           .remedies = {{"fetch them; an archive of the repository does not include them, so clone "
+                         "it instead",
                          shell_join({"git", "-C", checkout, "submodule", "update", "--init",
                                      "--recursive"})}}});
     }

@@ -32,9 +32,9 @@ std::optional<Finding> judge_pip(const Inventory& inventory, const Environment& 
   }
   Finding finding{
       Cause::environment_shadowing, "pip", Severity::warning,
-      "pip and python are of different environments, so Python does not see what pip installs"};
+      "pip and python belong to different environments, so Python does not see what pip installs"};
   finding.observe(format("{} installs for {}{}", *pip, is_gone ? line->interpreter : own->native(),
-                         is_gone ? ", which is gone" : ""));
+                         is_gone ? ", which no longer exists" : ""));
   finding.observe(format("python is {}", python));
   if (inventory.has_pip()) {
     finding.remedies = {
@@ -90,7 +90,7 @@ Findings failing_imports(const Inventory& inventory, const Environment& environm
           finding.cause != Cause::source_tree_shadows_package &&
           finding.cause != Cause::driver_missing && finding.cause != Cause::gpu_arch_not_built &&
           std::ranges::count(errors, finding.summary, &Finding::summary) == 0) {
-        finding.observe(format("`import {}` fails for this", verdict.module));
+        finding.observe(format("`import {}` fails because of this", verdict.module));
         errors.push_back(std::move(finding));
       }
     }

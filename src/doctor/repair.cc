@@ -12,9 +12,9 @@ bool needs_no_download(const Finding& finding) {
   });
 }
 
-/// Nothing if `after` shows that `repaired` is cured, and no error has come in exchange.
-std::optional<std::string> why_not_cured(const Finding& repaired, const Findings& before,
-                                         const Findings& after) {
+/// Nothing if `after` shows that `repaired` is gone, and no error has come in exchange.
+std::optional<std::string> why_not_repaired(const Finding& repaired, const Findings& before,
+                                            const Findings& after) {
   const auto is_alike = [&](const Finding& one) {
     return one.subject == repaired.subject && one.severity <= repaired.severity;
   };
@@ -55,7 +55,7 @@ class FaultyMachine : public RepairTarget {
   Verdict judge(const Attempt& attempt) override {
     Checkup after = check_up(scope_, prober_.with(attempt.environment));
     if (const std::optional<std::string> reason =
-            why_not_cured(*attempt.plan.findings.front(), checkup.findings, after.findings)) {
+            why_not_repaired(*attempt.plan.findings.front(), checkup.findings, after.findings)) {
       return {Verdict::Kind::failed, *reason};
     }
     checkup = std::move(after);

@@ -16,7 +16,7 @@ Finding explain_trial(const Trial& trial, std::string summary) {
   Finding finding;
   if (trial.timed_out) {
     finding.severity = Severity::warning;
-    finding.observe("it did not end in time; --timeout gives it longer");
+    finding.observe("it did not end in time; use --timeout to wait longer");
   } else if (const Findings seen = diagnose_log(read_trial(trial), {}, Checks::log_only);
              has_error(seen)) {
     finding = seen.front();

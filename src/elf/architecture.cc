@@ -48,7 +48,7 @@ Architecture Architecture::native() {
 #elif defined(__i386__)
   return architectures::x86_32;
 #else
-#error "underpin models the loaders of x86-64, i386 and AArch64"
+#error "underpin supports the loaders of x86-64, i386 and AArch64"
 #endif
 }
 

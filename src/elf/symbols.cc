@@ -123,7 +123,7 @@ std::string_view SymbolTable::name_of(const Elf64_Sym& symbol, std::uint64_t& by
   const std::string_view name = strings_.text(symbol.st_name);
   bytes_read += name.size();
   if (bytes_read > most_name_bytes) {
-    throw Error(format("the symbol names of one ELF file pass the limit of {}",
+    throw Error(format("the symbol names of one ELF file exceed the limit of {}",
                        human_size(most_name_bytes)));
   }
   return name;

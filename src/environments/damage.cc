@@ -119,8 +119,9 @@ std::string files_text(const Paths& files) {
 PackageFault lost_files(const PackageRecord& package, const Damage& damage,
                         const Inventory& inventory) {
   const bool has_binary = std::ranges::any_of(damage.gone, is_binary_path);
-  PackageFault fault = fault_in(package, damage.gone, Cause::missing_library,
-                                format("{} has lost {}", package.title(), files_text(damage.gone)));
+  PackageFault fault =
+      fault_in(package, damage.gone, Cause::missing_library,
+               format("{} is missing {}", package.title(), files_text(damage.gone)));
   const fs::path& first = fault.files.front();
   const auto extension = ExtensionName::parse(first.filename().native());
   if (const auto site = site_folder_above(first);
@@ -201,7 +202,7 @@ PackageFault replaced_package(const PackageRecord& record, const PackageRecord& 
   Finding finding{Cause::dependency_version_mismatch, record.name, Severity::warning,
                   format("{}{} has replaced conda's {}", package.title(),
                          is_from_index ? " from a package index" : "", record.title())};
-  finding.observe("conda's other packages were chosen for the release that it still lists");
+  finding.observe("conda's other packages were chosen for the release that conda still lists");
   finding.remedies = {restoring(inventory, record, &package)};
   const std::optional<std::string> left = library_left_behind(record, package);
   if (left) {

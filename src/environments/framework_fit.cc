@@ -127,7 +127,7 @@ class FrameworkFit {
       }
     }
     Finding finding{Cause::framework_version_mismatch, framework_.name, Severity::error,
-                    format("{} was built for {}, and {} is installed", package.title(), made_for,
+                    format("{} was built for {}, but {} is installed", package.title(), made_for,
                            build_.title())};
     finding.observe(format("{} {}", short_path(path), misfit.evidence));
     const std::string own(public_version(package.version));
@@ -137,7 +137,7 @@ class FrameworkFit {
     if (!is_other_release && package.installer != PackageRecord::Installer::conda) {
       name_index_of_variant(finding.remedies.back(), package);
     }
-    finding.avoid = {format("do not let the installer change {} for this: name its version too",
+    finding.avoid = {format("do not let the installer change {} for this: specify its version too",
                             framework_.name)};
     return finding;
   }

@@ -58,7 +58,7 @@ std::optional<PackageFault> check_numpy(const PackageRecord& package, const Inve
       continue;
     }
     Finding finding{Cause::framework_version_mismatch, "numpy", Severity::error,
-                    format("{} was built for NumPy 1, and NumPy {} is installed", package.title(),
+                    format("{} was built for NumPy 1, but NumPy {} is installed", package.title(),
                            numpy->version)};
     finding.observe(format("{} asks for the C interface of NumPy 1", short_path(path)));
     finding.remedies = refitting(inventory, package, *numpy, later_releases(package));
@@ -94,14 +94,14 @@ std::optional<PackageFault> check_python(const PackageRecord& package, const Inv
     return std::nullopt;
   }
   Finding finding{Cause::python_version_mismatch, wanted, Severity::error,
-                  format("{} was built for Python {}, and this is Python {}", package.title(),
+                  format("{} was built for Python {}, but this is Python {}", package.title(),
                          wanted, own.name())};
   finding.observe(format("it has {}", short_path(foreign.front())));
   if (contains(inventory.python().site_folders, package.base)) {
     finding.remedies = {restoring(inventory, package)};
   } else {
     finding.remedies = {
-        {format("take {} off Python's path: it is another Python's", package.base)}};
+        {format("remove {} from Python's path: it belongs to another Python", package.base)}};
   }
   return PackageFault{PackageFault::Kind::misfit, finding, package.modules, foreign};
 }

@@ -83,7 +83,7 @@ std::optional<Remedy> installing_owner_of(const Inventory& inventory, const Need
     remedy.summary += ", which has " + need.name;
   }
   if (chosen.size() > 1) {
-    remedy.summary += ", and " + counted(chosen.size() - 1, "other absent requirement");
+    remedy.summary += ", and " + counted(chosen.size() - 1, "other missing requirement");
   }
   if (!is_library && !upstream.conda.empty() && !inventory.conda_packages().empty()) {
     auto& requests = std::get<LayerPackages>(remedy.action).requests;

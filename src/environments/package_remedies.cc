@@ -35,7 +35,7 @@ std::string pinned(const Inventory& inventory, const PackageRecord& package, boo
 Remedy restoring(const Inventory& inventory, const PackageRecord& package,
                  const PackageRecord* other) {
   if (package.is_direct) {
-    return {format("install {} again, from where you had it", package.name)};
+    return {format("install {} again, from the same source as before", package.name)};
   }
   Remedy remedy{other == nullptr ? format("install {} again", package.title())
                                  : format("to keep {}, install it again in place of {}",
@@ -178,7 +178,7 @@ std::optional<Remedy> hiding_site(const fs::path& site, const Environment& envir
   for (const fs::path& entry : environment.path_list("PYTHONPATH")) {
     if (real_path(entry) == site && entry.is_absolute()) {
       return Remedy{
-          format("take {} off PYTHONPATH", entry), "", false,
+          format("remove {} from PYTHONPATH", entry), "", false,
           Adjust{{{{"PYTHONPATH", Exposure::Mode::remove, Exposure::Base::machine, entry}}}}};
     }
   }
@@ -186,7 +186,7 @@ std::optional<Remedy> hiding_site(const fs::path& site, const Environment& envir
   if (!home || !is_within(site, real_path(*home / ".local/lib"))) {
     return std::nullopt;
   }
-  return Remedy{"keep Python out of ~/.local", "export PYTHONNOUSERSITE=1", false,
+  return Remedy{"stop Python from using ~/.local", "export PYTHONNOUSERSITE=1", false,
                 Adjust{{{Exposure::setting("PYTHONNOUSERSITE", "1")}}}};
 }
 

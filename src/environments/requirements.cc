@@ -72,10 +72,10 @@ PackageFault other_release(const PackageRecord& package, const Requirement& requ
                                           : Cause::dependency_version_mismatch,
                   normal_project_name(required.name),
                   stops_import ? Severity::error : Severity::warning,
-                  format("{} requires {}, and {} is installed", package.title(), requirement.text(),
+                  format("{} requires {}, but {} is installed", package.title(), requirement.text(),
                          required.title())};
   if (stops_import) {
-    finding.observe(format("{} checks this as it is imported", package.name));
+    finding.observe(format("{} checks this when it is imported", package.name));
   }
   const bool keeps_required = is_foundation(required) && !is_foundation(package);
   if (keeps_required) {

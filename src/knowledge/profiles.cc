@@ -52,7 +52,7 @@ void check_names(const Prerequisite& need, const TomlTable& table) {
       throw table.error(key, format("`{}` is not a plain name", name));
     }
     if (need.kind == NeedKind::component && !contains(components, name)) {
-      throw table.error(key, format("`{}` is none of {}", name,
+      throw table.error(key, format("`{}` is not one of {}", name,
                                     join({components.begin(), components.end()}, ", ")));
     }
   }
@@ -60,7 +60,7 @@ void check_names(const Prerequisite& need, const TomlTable& table) {
                            (need.kind == NeedKind::component && need.name() != "python-headers") ||
                            (need.kind == NeedKind::program && tells_version(need.name()));
   if (!has_version && !(need.version.is_open() && need.tested.is_open())) {
-    throw table.error(key, format("underpin cannot tell the version of {}", need.name()));
+    throw table.error(key, format("underpin cannot detect the version of {}", need.name()));
   }
   if (!need.abi.empty() && need.abi != open_mpi_abi && need.abi != mpich_abi) {
     throw table.error("abi", format("{} or {} is expected", open_mpi_abi, mpich_abi));

@@ -137,7 +137,7 @@ class SignatureReader {
     repair.stale = table_.texts("stale");
     repair.compilers = table_.choices("compilers", compiler_names);
     if (repair.flags.empty() != repair.compilers.empty()) {
-      throw table_.error("flags", "flags and compilers go together");
+      throw table_.error("flags", "flags and compilers must be given together");
     }
     for (const std::string_view key : {"set", "unset"}) {
       for (const std::string& text : table_.texts(key)) {

@@ -11,8 +11,9 @@ constexpr std::uint64_t most_preload_file_bytes = 1'000'000;
 std::string interpreter_for(const Architecture& architecture) {
   const std::optional<std::string> path = standard_interpreter(architecture);
   if (!path) {
-    throw NotModelled(format("it is built for {}, and only x86-64, i386 and AArch64 are modelled",
-                             architecture.name()));
+    throw NotModelled(
+        format("it is built for {}, but underpin supports only x86-64, i386 and AArch64",
+               architecture.name()));
   }
   return *path;
 }
@@ -134,7 +135,7 @@ bool Loader::add_interpreter(Process& process, const std::string& path,
   }
   process.glibc = files_.glibc(path, environment_);
   if (!process.glibc) {
-    throw NotModelled(format("its loader is {}, and only glibc's is modelled", path));
+    throw NotModelled(format("its loader is {}, but underpin supports only glibc's loader", path));
   }
   add_object(process, {{path, Rule::interpreter, 0, file}, path});
   return true;

@@ -52,8 +52,8 @@ std::optional<ObjectId> Mapper::map(const std::string& name, ObjectId requester)
       is_path ? search.open(name) : search.follow(*plan_for(requester), name);
   places_searched_ += search.places_searched();
   if (places_searched_ > most_places_searched) {
-    throw Error(
-        format("the search for its libraries passes the limit of {} places", most_places_searched));
+    throw Error(format("the search for its libraries exceeds the limit of {} places",
+                       most_places_searched));
   }
   if (found) {
     return admit(name, std::move(*found), requester);

@@ -65,7 +65,7 @@ std::optional<Offer> AptSource::find(const Need& need) {
   const Packages closure = state.solve({match->package});
   const auto wanted = std::ranges::find(closure, match->package.name, &Package::name);
   if (wanted == closure.end()) {
-    throw Error(format("{} has it, but apt-get offers no download of that", match->package.name));
+    throw Error(format("{} has it, but apt-get cannot download that package", match->package.name));
   }
   for (const Package& package : closure) {
     state_by_file_name_[package.file_name] = &state;
@@ -93,8 +93,7 @@ Listings AptSource::list(const Need& need, Freshness freshness) {
 
 std::string AptSource::remark_on_no_offer(const Need& need) const {
   if (own_.loaded() == nullptr) {
-    return "of the distributions' package managers, underpin can ask apt and dnf, and neither is "
-           "here";
+    return "underpin supports the package managers apt and dnf, but this machine has neither";
   }
   return join_remarks({remark_on_namesakes(*own_.loaded(), need), blind_spot(need)});
 }

@@ -136,7 +136,7 @@ std::string apt_complaint(const Captured& apt) {
   if (const Strings errors = error.find_all(apt.errors); !errors.empty()) {
     return errors.front();
   }
-  return apt.succeeded() ? "" : format("apt-get exits {}", apt.ending.status());
+  return apt.succeeded() ? "" : format("apt-get exits with status {}", apt.ending.status());
 }
 
 }  // namespace underpin

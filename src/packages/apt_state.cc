@@ -70,9 +70,9 @@ Packages AptState::solve(const std::vector<PackageBuild>& packages) const {
     apt = run_on_tidy_machine(command);
   }
   if (!apt.succeeded()) {
-    throw Error(format("{} has it, but apt-get cannot install that{}: {}", packages.front().name,
-                       refused_lists_.empty() ? "" : " from its other sources",
-                       apt_complaint(apt)));
+    throw Error(
+        format("{} has it, but apt-get cannot install that package{}: {}", packages.front().name,
+               refused_lists_.empty() ? "" : " from its other sources", apt_complaint(apt)));
   }
   Packages closure;
   for (const std::string_view line : split(apt.output, "\n")) {

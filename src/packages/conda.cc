@@ -161,7 +161,7 @@ CondaAnswer CondaSource::answer_to(const Need& need, Freshness freshness) {
     return *kept;
   }
   if (freshness == Freshness::any) {
-    throw Error(format("no answer of conda-forge about {} is in your cache", need.label()));
+    throw Error(format("your cache has no answer from conda-forge about {}", need.label()));
   }
   try {
     CondaAnswer answer = ask(need);

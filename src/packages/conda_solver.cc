@@ -45,7 +45,7 @@ std::string solver_complaint(const Captured& solver, const Json& answer) {
       return kept;
     }
   }
-  return format("it exits {}", solver.ending.status());
+  return format("it exits with status {}", solver.ending.status());
 }
 
 /// conda and mamba 1 note the whole URL beside each index that they keep. A .solv file has it too,

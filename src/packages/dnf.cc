@@ -23,7 +23,7 @@ std::string dnf_complaint(const Captured& dnf) {
     return "dnf lacks its download command, which is in dnf-plugins-core";
   }
   const std::string last = without_urls(split(trim(dnf.errors), "\n").back());
-  return last.empty() ? format("dnf exits {}", dnf.ending.status()) : last;
+  return last.empty() ? format("dnf exits with status {}", dnf.ending.status()) : last;
 }
 
 /// A list lies in CACHE/REPOSITORY-HASH/repodata.
@@ -38,7 +38,7 @@ constexpr const char* package_table = "packages.txt";
 
 std::string remark_on_epel(const Need& need) {
   const Strings known = known_packages(need.name, "dnf");
-  return format("EPEL may have {}, and is not set up here (the package epel-release does that)",
+  return format("EPEL may have {}, but is not set up here (install the package epel-release)",
                 known.empty() ? "it" : known.front());
 }
 
@@ -82,7 +82,7 @@ Packages DnfSource::solve(const PackageBuilds& packages) {
     }
   }
   if (std::ranges::count(closure, packages.front().name, &Package::name) == 0) {
-    throw Error(format("{} has it, but dnf cannot install that: {}", packages.front().name,
+    throw Error(format("{} has it, but dnf cannot install that package: {}", packages.front().name,
                        join_remarks({dnf_complaint(solver), gap()})));
   }
   std::ranges::transform(closure, std::back_inserter(dependencies_[packages.front().name]),

@@ -24,7 +24,10 @@ const FileIndex& IndexCache::index(Freshness freshness) {
     const fs::path file = folder_ / index_file_name;
     std::optional<FileIndex> cached = FileIndex::open(file);
     if (!cached && freshness == Freshness::any) {
-      throw Error(format("{}'s index of files is not in your cache", manager_));
+      throw Error(
+          format("{}'s index of files is not in your cache; `underpin provides NAME` without "
+                 "--offline fetches it",
+                 manager_));
     }
     index_ = cached && has_index(freshness) ? *cached : updated(cached);
   }

@@ -33,7 +33,7 @@ std::string installer_complaint(const Captured& run) {
       R"(ResolutionImpossible|No solution found|No matching distribution)");
   static const Pattern error(R"((?im)^\s*(?:error:|cause:|×|\S+: (?:No module named))(.*))");
   if (contains_text(run.errors, "no such option")) {
-    return "this pip is too old to tell what it would do; pip 22.2 or uv can";
+    return "this pip is too old to report what it would install; use pip 22.2 or newer, or uv";
   }
   if (network.found_in(run.errors)) {
     return "an index cannot be reached";
@@ -42,7 +42,8 @@ std::string installer_complaint(const Captured& run) {
     return "no wheel fits this Python and the packages that are installed";
   }
   const Strings lines = error.find_all(run.errors);
-  return lines.empty() ? format("it exits {}", run.ending.status()) : without_urls(lines.front());
+  return lines.empty() ? format("it exits with status {}", run.ending.status())
+                       : without_urls(lines.front());
 }
 
 Package wheel_package(std::string name, std::string version, const std::string& url,
@@ -143,7 +144,7 @@ Packages PythonIndex::wheels_of(const Strings& releases) const {
   for (const TomlTable& entry : TomlTable::parse(lock.output, "uv's answer").tables("packages")) {
     const std::vector<TomlTable> wheels = entry.tables("wheels");
     if (wheels.empty()) {
-      throw Error(format("uv has found no wheel of {}", entry.text("name")));
+      throw Error(format("uv cannot find a wheel of {}", entry.text("name")));
     }
     const TomlTable& wheel = wheels.back();
     packages.push_back(wheel_package(

@@ -3,6 +3,7 @@
 #include <cctype>
 #include <set>
 
+#include "base/escape.h"
 #include "base/pattern.h"
 #include "base/platform.h"
 #include "base/version_range.h"
@@ -272,8 +273,12 @@ std::string remark_on_namesakes(const FileIndex& index, const Need& need) {
     return format("{} packages have their own file of that name, so this may be the project's own",
                   packages.size());
   }
-  return format("a file of that name is in {}, but nothing shows that the command means {}",
-                join_first(packages, most_namesakes_shown), packages.size() == 1 ? "it" : "one");
+  return format(
+      "a file of that name is in {}, but may be unrelated; list the candidates with `underpin "
+      "provides --all {}`",
+      join_first(packages, most_namesakes_shown),
+      shell_join(need.label().starts_with('-') ? Strings{"--", need.label()}
+                                               : Strings{need.label()}));
 }
 
 bool is_default_folder(Need::Kind kind, const fs::path& folder) {

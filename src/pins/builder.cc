@@ -111,7 +111,7 @@ class Builder {
         "its sources have no {} at the top; {}",
         recipe_.build == BuildSystem::make ? "makefile" : top_files.of(recipe_.build),
         fitting == top_files.entries.end() || fitting->first == BuildSystem::header_only
-            ? "name the right place with `folder`"
+            ? "set `folder` to the right place"
             : format("they look like build = \"{}\"", build_system_names.of(fitting->first))));
   }
 

@@ -90,17 +90,18 @@ class Fetcher {
     Finding finding{Cause::download_failed, first.host, Severity::error,
                     format("the source of {} could not be fetched", recipe_.title())};
     if (changed_file_) {
-      finding = {Cause::checksum_mismatch, *changed_file_, Severity::error,
-                 format("{} has another hash than the pin of {}", *changed_file_, recipe_.title())};
+      finding = {
+          Cause::checksum_mismatch, *changed_file_, Severity::error,
+          format("{} does not match the pinned hash of {}", *changed_file_, recipe_.title())};
       finding.remedies.push_back(
-          {"ask upstream why the file has changed, or add a mirror that has the pinned one"});
+          {"ask upstream why the file has changed, or add a mirror that has the pinned file"});
     }
     std::ranges::for_each(problems_, [&](const std::string& text) { finding.observe(text); });
     for (const Recipe::Mirror& mirror : recipe_.mirrors) {
       finding.observe(format("{} is pinned to {}", Url(mirror.url).file_name(), mirror.sha256));
     }
     finding.remedies.push_back(
-        {"get the archive on another machine, and name its folder with --archives or "
+        {"get the archive on another machine, and pass its folder with --archives or "
          "UNDERPIN_ARCHIVES"});
     finding.avoid =
         options_.offline && !changed_file_ ? Strings() : manual_of(finding.cause).cautions();
@@ -126,7 +127,7 @@ class Fetcher {
 
   void note_problem(const Url& origin, const std::string& problem) {
     problems_.push_back(format("{}: {}", origin.shown, problem));
-    options_.progress(format("{}: passing over {}", recipe_.title(), problems_.back()));
+    options_.progress(format("{}: skipping {}", recipe_.title(), problems_.back()));
   }
 
   const Recipe& recipe_;

@@ -24,9 +24,10 @@ Recipe base_of(const TomlTable& table) {
   for (const KnownRecipe& known : built_in_recipes()) {
     titles.push_back(known.recipe.title());
   }
-  throw table.error("build",
-                    format("this key is needed, since {} {} is not built in; these are: {}",
-                           table.text("name"), table.text("version"), join(titles, ", ")));
+  throw table.error(
+      "build",
+      format("this key is needed, since {} {} is not built in; the built-in recipes are: {}",
+             table.text("name"), table.text("version"), join(titles, ", ")));
 }
 
 Recipes read_dependencies(const TomlTable& top, const fs::path& folder) {
@@ -66,7 +67,10 @@ fs::path manifest_around(const fs::path& start) {
       return folder / "underpin.toml";
     }
     if (folder == folder.parent_path()) {
-      throw Error(format("there is no underpin.toml in {} or above it", start));
+      throw Error(
+          format("there is no underpin.toml in {} or above it; pass one with `--manifest PATH`, or "
+                 "run `underpin audit` to check the pins in CMake files",
+                 start));
     }
   }
 }

@@ -37,7 +37,7 @@ Strings member_names(const fs::path& archive, ArchiveReader::Format kind) {
   std::uint64_t bytes = 0;
   const auto check_limits = [&] {
     if (bytes > most_source_bytes || names.size() > most_source_files) {
-      throw Error(format("the archive holds more than the limit of {} or {} files",
+      throw Error(format("the archive contains more than the limit of {} or {} files",
                          human_size(most_source_bytes), most_source_files));
     }
   };
@@ -69,7 +69,7 @@ void refuse_escaping_links(const fs::path& top) {
       [&](const fs::path& file) {
         if (fs::is_symlink(file) &&
             !is_within(real_path(file.parent_path() / fs::read_symlink(file)), top)) {
-          throw Error(format("the link {} in the archive leads outside it, to {}",
+          throw Error(format("the link {} in the archive points outside it, to {}",
                              file.lexically_relative(top), fs::read_symlink(file)));
         }
       });
@@ -82,7 +82,7 @@ Strings list_sources(const fs::path& archive) {
   for (const std::string& name : member_names(archive, format_of(archive))) {
     const fs::path path = name;
     if (path.is_absolute() || contains(path, "..")) {
-      throw Error(format("the name {} in the archive leads outside it", name));
+      throw Error(format("the name {} in the archive points outside it", name));
     }
     if (path.lexically_normal() != ".") {
       names.push_back(path.lexically_normal());
@@ -113,12 +113,11 @@ HashMismatch explain_mismatch(const fs::path& file, bool is_meant_as_archive) {
   }
   if (starts_as_archive(bytes)) {
     return is_cut(file)
-               ? HashMismatch{Cause::download_failed,
-                              format("it is cut off or damaged: the archive breaks within its "
-                                     "{} bytes",
-                                     bytes.size())}
+               ? HashMismatch{Cause::download_failed, format("it is truncated or damaged: its {} "
+                                                             "bytes are not a complete archive",
+                                                             bytes.size())}
                : HashMismatch{Cause::checksum_mismatch,
-                              "it is a whole archive, so its content has changed"};
+                              "it is a complete archive, so its content has changed"};
   }
   if (contains_text(start, "<html") || contains_text(start, "<!doctype html")) {
     return {Cause::download_failed,

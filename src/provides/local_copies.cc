@@ -97,7 +97,7 @@ std::string objection_to_copy(const Copy& copy, const Reading& reading, Environm
   try {
     return objection_to(copy, reading.need, environment).value_or("");
   } catch (const NotModelled& foreign) {
-    return format("cannot be judged: {}", foreign.what());
+    return format("cannot be checked: {}", foreign.what());
   }
 }
 

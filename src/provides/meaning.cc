@@ -39,7 +39,7 @@ void narrow_mpi(Meaning& meaning, const ElfFile& file, const fs::path& user) {
     return;
   }
   meaning.need.mpi_abi = wanted.name;
-  meaning.notes.push_back(format("{} wants the {} ABI: {}", user, wanted.name, wanted.reason));
+  meaning.notes.push_back(format("{} needs the {} ABI: {}", user, wanted.name, wanted.reason));
   std::erase_if(meaning.upstream,
                 [&](const Upstream& each) { return each.mpi_abi != wanted.name; });
 }
@@ -97,13 +97,13 @@ void add_notes_of_knowledge(Meaning& meaning) {
   const Need& need = meaning.need;
   if (need.name.empty()) {
     meaning.notes.push_back(
-        "underpin does not know this version tag; with --for, a file that needs it tells the "
-        "library");
+        "underpin does not know this version tag; to find its library, add `--for FILE` with a "
+        "file that needs it");
   }
   if (need.mpi_abi.empty() && mpi_meanings(need.name).size() > 1) {
     meaning.notes.push_back(
-        "two ABIs share this soname, and neither stands in for the other: the program crashes. "
-        "With --for, the symbols of a file that uses MPI tell which it wants");
+        "two ABIs share this soname, and one cannot replace the other: the program crashes. To "
+        "find out which one a file needs, add `--for FILE`");
   }
   if (need.kind == Need::Kind::cmake_package) {
     if (const auto sought = sought_by_find_module(need.name)) {

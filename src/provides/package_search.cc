@@ -116,7 +116,7 @@ Listings PackageSearch::from_distribution(const Need& need) {
     if (need.kind == Need::Kind::python_module) {
       listing.remark = "only the distribution's own Python sees it";
     } else if (listing.ground == Ground::side_folder && listing.remark.empty()) {
-      listing.remark = "tools may have to be told its folder";
+      listing.remark = "you may have to pass its folder to your tools";
     }
   }
   // An index lacks the links that a package makes as it is installed, such as mpicc.
@@ -163,7 +163,7 @@ void PackageSearch::keep_those_with_tag(Listings& listings, const Meaning& meani
   for (Listing& listing : listings) {
     if (first.empty() || listing.version.empty()) {
       listing.ground = Ground::unchecked;
-      listing.remark = first.empty() ? "nothing shows whether it is new enough"
+      listing.remark = first.empty() ? "it is not known whether it is new enough"
                                      : format("it has to be {} or later", first);
     }
   }

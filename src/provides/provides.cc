@@ -51,8 +51,9 @@ ProvidesAnswer ask_provides(const ProvidesQuestion& question, const Environment&
                             const Progress& progress) {
   const std::vector<Reading> readings = readings_of(question.name, question.kind);
   if (!question.user.empty() && readings.front().need.kind != Need::Kind::library) {
-    throw Error(
-        format("--for goes with a soname or a version tag, and `{}` is neither", question.name));
+    throw Error(format(
+        "--for needs a soname or a version tag, and `{}` is neither; run the command without --for",
+        question.name));
   }
   ProvidesAnswer answer{question.name};
   CopySearch copies(environment);

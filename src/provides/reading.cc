@@ -43,10 +43,12 @@ std::string checked_name(std::string_view given) {
   if (name.empty() || has_stray_byte || name.ends_with('/') || name == "." ||
       contains(split(name, "/"), "..")) {
     throw Error(
-        format("`{}` is not the name of a library, header, program, package or module", given));
+        format("`{}` is not the name of a library, header, program, package or module; give one "
+               "name, such as libz.so.1 or zlib.h",
+               given));
   }
   if (name.find_first_of("*?[") != std::string_view::npos) {
-    throw Error(format("`{}` is a pattern; give one whole name", given));
+    throw Error(format("`{}` is a pattern; give one complete name", given));
   }
   return std::string(name);
 }
@@ -112,7 +114,7 @@ Need::Kind parse_kind(std::string_view kind) {
   for (const auto& [value, name] : need_kinds.entries) {
     kinds.emplace_back(name);
   }
-  throw Error(format("`{}` is no kind of name; the kinds are {} and {}", kind, join(kinds, ", "),
+  throw Error(format("`{}` is not a valid kind; the kinds are {} and {}", kind, join(kinds, ", "),
                      version_tag_kind));
 }
 

@@ -56,8 +56,8 @@ ImportResult Importer::import(const std::string& name) {
   const std::string top = top_level(name);
   if (failure && !modules_[top].place && may_be_made_by_code(top)) {
     throw Error(
-        format("{} comes from a zip archive or an import hook, which only Python can follow; "
-               "name its extension modules as targets instead",
+        format("{} comes from a zip archive or an import hook, which only Python can follow; pass "
+               "its extension modules as targets instead",
                top));
   }
   if (failure && failure->doubtful) {

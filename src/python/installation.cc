@@ -38,7 +38,7 @@ fs::path find_interpreter(const std::string& name, const Environment& environmen
         name.empty() ? choose_python({}, environment, root) : root.find_program(name, environment);
   }
   if (!found || !root.is_file(*found)) {
-    throw Error(format("there is no Python called {}; name one with --python",
+    throw Error(format("cannot find a Python called {}; pass its path with `--python PATH`",
                        name.empty() ? "python3" : name));
   }
   const fs::path program =

@@ -137,7 +137,7 @@ std::optional<std::string> FailedStep::sign_of_skipping(Strings unwritten) const
     if (std::ranges::all_of(watches, &OpenWatch::stayed_closed)) {
       return format(
           "nothing on this machine opened {} in the re-run, so the step that failed may not have "
-          "run again; delete what that step left, and run the command again",
+          "run again; delete the output of that step, and run the command again",
           name);
     }
   }

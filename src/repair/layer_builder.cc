@@ -151,7 +151,8 @@ void LayerBuilder::run_probe(const Probe& probe) const {
   Invocation compile{probe.command, environment_with_layer(), folder.path()};
   compile.arguments.push_back(probe.file_name);
   if (!capture(compile).succeeded()) {
-    throw Error(format("with that, `{}` still fails on a small file", shell_join(probe.command)));
+    throw Error(
+        format("with that repair, `{}` still fails on a small file", shell_join(probe.command)));
   }
 }
 

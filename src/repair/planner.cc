@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t most_packages_named = 4;
 constexpr std::string_view overlay_summary =
-    "as the last resort, show the project's packages at /usr too, for this command alone";
+    "as a last resort, also show the project's packages at /usr, only for this command";
 
 std::string describe_packages(const Strings& wanted, const Packages& closure,
                               const Strings& labels) {
@@ -36,20 +36,20 @@ std::string describe_packages(const Strings& wanted, const Packages& closure,
 
 Remedy cure_for(const Offer& offer, const Need& need) {
   if (offer.package.origin == Origin::conda_forge) {
-    return {"for good, if you work in a conda environment, install it there",
+    return {"to fix this permanently, install it in your conda environment, if you use one",
             offer.install_command};
   }
   if (!offer.earlier_release.empty()) {
-    return {format("for good, rebuild what needs {}, which is from {}", need.name,
+    return {format("to fix this permanently, rebuild what needs {}, which is from {}", need.name,
                    offer.earlier_release)};
   }
-  return {"for good, install the package", offer.install_command, true};
+  return {"to fix this permanently, install the package", offer.install_command, true};
 }
 
 std::vector<Remedy> cure_for(const PackageChoice& choice, const Distribution& distribution) {
-  std::vector<Remedy> cure = {
-      {format("for good, install the package{}", choice.wanted.size() == 1 ? "" : "s"),
-       distribution.install_command(choice.wanted), true}};
+  std::vector<Remedy> cure = {{format("to fix this permanently, install the package{}",
+                                      choice.wanted.size() == 1 ? "" : "s"),
+                               distribution.install_command(choice.wanted), true}};
   const auto& [need, match] = choice.needs.front();
   const fs::path installed_in = "/" / match.folder;
   if (need.kind == Need::Kind::header && !is_default_folder(need.kind, match.folder) &&
@@ -137,12 +137,11 @@ std::string Planner::why_no_plan(const Finding& finding) {
     return join(reasons, "; ");
   }
   if (finding.cause == Cause::undetermined) {
-    return "there is no plan, because the cause is not known; if the quoted lines name a file or a "
-           "library, `underpin provides NAME` tells who has it";
+    return "no repair is possible, because the cause is not known; if the quoted lines mention a "
+           "file or a library, find its package with `underpin provides NAME`";
   }
   return format(
-      "there is no plan, because underpin cannot repair this {0} by itself; {1}`underpin explain "
-      "{0}` tells more",
+      "underpin cannot repair this {0} by itself; {1}for details, run `underpin explain {0}`",
       cause_codes.of(finding.cause), finding.remedies.empty() ? "" : "follow the help above; ");
 }
 
@@ -171,7 +170,7 @@ void Planner::fetch_again(const Layer& layer) {
   } else if (!layer.effects.site.empty()) {
     fetch_python_layer(layer, user_environment_, sources_, progress_);
   } else if (first.origin == Origin::pypi) {
-    throw Error("it has wheels, and does not say for which Python");
+    throw Error("it has wheels, but does not say for which Python");
   } else if (layer.effects.extends_prefix) {
     Store(user_environment_).add_trees(layer.packages, sources_.of(first.origin), progress_);
   } else {
@@ -315,8 +314,8 @@ std::optional<Plan> Planner::plan_in_prefix(const Requests& requests, const Laye
   }
   if (!can_stand_in_text(store.prefix_of_project(project_root_))) {
     plan.cure.push_back(
-        {"the path of your cache has a space or another special character, so packaged scripts "
-         "cannot be told where their files are; if one fails, set XDG_CACHE_HOME to a plain path"});
+        {"the path of your cache has a space or another special character, so packaged scripts may "
+         "not find their files; if one fails, set XDG_CACHE_HOME to a plain path"});
   }
   if (overlay == Overlay::yes) {
     plan.summary += format("; {}", overlay_summary);
@@ -389,11 +388,12 @@ std::optional<Plan> Planner::plan_build(const Need& need, const Finding& finding
     return LayerBuilder(finding, summary, base(below))
         .from_offer({package, {package}, folder}, need);
   };
-  return Plan{summary,
-              {},
-              {{format("for good, make {} a dependency of the project", recipe->title())}},
-              {step},
-              {&finding}};
+  return Plan{
+      summary,
+      {},
+      {{format("to fix this permanently, make {} a dependency of the project", recipe->title())}},
+      {step},
+      {&finding}};
 }
 
 bool Planner::may_overlay(const Layers& layers) const {

@@ -159,7 +159,7 @@ void require_need(const Need& need, const Layer& layer, const fs::path& prefix) 
 Remedy lasting_cure(const Remedy& remedy, const PackageRequest& request, const Packages& packages,
                     const Inventory& inventory) {
   if (request.is_exact) {
-    return {"for good, " + remedy.summary, remedy.command};
+    return {"to fix this permanently, " + remedy.summary, remedy.command};
   }
   Strings releases;
   for (const Package& package : packages) {
@@ -168,7 +168,7 @@ Remedy lasting_cure(const Remedy& remedy, const PackageRequest& request, const P
     }
   }
   const std::optional<Need>& need = std::get<LayerPackages>(remedy.action).need;
-  return {format("for good, install it in the environment{}",
+  return {format("to fix this permanently, install it in the environment{}",
                  need && need->kind == Need::Kind::library
                      ? "; if the library is still not found, put its folder under nvidia/ on "
                        "LD_LIBRARY_PATH"
@@ -177,7 +177,7 @@ Remedy lasting_cure(const Remedy& remedy, const PackageRequest& request, const P
 }
 
 std::string layer_summary(const Packages& packages, const PackageRequest& request) {
-  return format("put {} {}{} from {} in a layer over the environment, which stays as it is",
+  return format("put {} {}{} from {} in a layer over the environment, which is not changed",
                 packages.front().name, packages.front().version,
                 packages.size() == 1 ? "" : " and " + counted(packages.size() - 1, "more package"),
                 request.source == Source::index ? "your package index"

@@ -149,7 +149,7 @@ RepairTarget::Verdict judge_inferred(const DiagnosedRun& before, const Diagnosed
                        (plan.supplies.front().need.name == "pkg-config" ||
                         Words(complaint.lines).mention_of(*miss, "") != Mention::none ||
                         Words({complaint.last_probe}).mention_of(*miss, "") != Mention::none);
-  return {goes_on ? Outcome::helped : Outcome::failed, "the command fails with the same words"};
+  return {goes_on ? Outcome::helped : Outcome::failed, "the command fails with the same message"};
 }
 
 }  // namespace
@@ -159,8 +159,9 @@ RepairTarget::Verdict compare_runs(const Strings& command, const DiagnosedRun& b
   const Finding& repaired = *attempt.plan.findings.front();
   if (const std::string symbol = after.log.latest("resized_symbol");
       !symbol.empty() && before.log.latest("resized_symbol").empty()) {
-    return {Outcome::failed,
-            format("the loader finds {} in another size than the program was built for", symbol)};
+    return {
+        Outcome::failed,
+        format("the loader finds {} with a different size than the program was built for", symbol)};
   }
   if (before.passed()) {
     return judge_feature(repaired, after);
@@ -172,9 +173,9 @@ RepairTarget::Verdict compare_runs(const Strings& command, const DiagnosedRun& b
     return {is_still_there ? Outcome::failed : Outcome::helped,
             "the command exits 0, but its output shows the cause again: " + repaired.summary};
   }
-  const std::string reason = after.findings.empty()
-                                 ? format("the command exits {}", after.run.ending.status())
-                                 : after.findings.front().summary;
+  const std::string reason =
+      after.findings.empty() ? format("the command exits with status {}", after.run.ending.status())
+                             : after.findings.front().summary;
   if (attempt.plan.is_inferred && !attempt.plan.replaces_something && !after.findings.empty()) {
     return judge_inferred(before, after, attempt.plan);
   }

@@ -60,8 +60,8 @@ void print_odd_group(const Console& console, const NodeGroup& odd, const NodeGro
   const bool is_many = odd.nodes.size() > 1;
   console.blank_line();
   if (is_many) {
-    console.line(
-        {{fold_nodes(odd.nodes), Style::bold}, " agree with each other, and differ from those:"});
+    console.line({{fold_nodes(odd.nodes), Style::bold},
+                  " match each other, but differ from the group above:"});
   }
   for (std::size_t index = 0; index < shown; ++index) {
     const Difference& one = odd.differences[index];
@@ -116,7 +116,7 @@ void print_survey(const Console& console, const ClusterSurvey& survey, bool all)
   const std::size_t answered = nodes.answered().size();
   const std::size_t usual = nodes.groups.empty() ? 0 : nodes.groups.front().nodes.size();
   console.blank_line();
-  console.line({format("{}: {} alike, {} different, {} without an answer",
+  console.line({format("{}: {} the same, {} different, {} without an answer",
                        counted(answered + nodes.silent_count(), "node"), usual, answered - usual,
                        nodes.silent_count())});
 }

@@ -28,7 +28,7 @@ std::string toolkits_text(const Machine& machine) {
   Strings texts;
   for (const Toolkit& toolkit : machine.cuda.toolkits) {
     texts.push_back(format("{} at {}{}", or_else(toolkit.version, "a broken one"), toolkit.prefix,
-                           toolkit.is_on_path ? "" : " (off PATH)"));
+                           toolkit.is_on_path ? "" : " (not on PATH)"));
   }
   if (const auto& nvcc = machine.compilations.nvcc) {
     texts.front() += nvcc->trial.succeeded() ? ", which compiles" : ", which does not compile";
@@ -83,9 +83,9 @@ std::string rocm_text(const AmdGpus& amd) {
     return "";
   }
   return format("{}; /dev/kfd {}", amd.rocm.empty() ? "not installed" : amd.rocm.native(),
-                !amd.kfd            ? "is absent"
+                !amd.kfd            ? "is missing"
                 : amd.kfd->may_open ? "can be opened"
-                                    : "is closed to you");
+                                    : "cannot be opened by you");
 }
 
 std::string cuda_library_text(const CudaLibrary& found) {

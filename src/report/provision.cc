@@ -21,13 +21,13 @@ void print_detail(const Console& console, const std::string& text, Style style) 
 void print_entry(const Console& console, const Upstream& upstream) {
   console.line({"  ", upstream.project, releases_phrase(upstream),
                 aside({upstream.mpi_abi.empty() ? "" : upstream.mpi_abi + " ABI",
-                       upstream.inferred ? "inferred from the naming rule of its time" : ""})});
+                       upstream.inferred ? "inferred from how such releases were named" : ""})});
 }
 
 void print_entry(const Console& console, const LocalCopy& copy) {
   console.line({"  ", short_path(copy.path).native(),
                 aside({copy.version, copy.place, copy.is_in_use ? "in use" : ""})});
-  print_detail(console, copy.objection.empty() ? "" : "will not do: it " + copy.objection,
+  print_detail(console, copy.objection.empty() ? "" : "cannot be used: it " + copy.objection,
                Style::warning);
   print_detail(console, copy.command, Style::bold);
 }
@@ -97,14 +97,15 @@ void print_provision(const Console& console, const ProvidesAnswer& answer, bool 
   print_section(console, "on this machine", answer.copies, all);
   print_section(console, "packages", answer.packages, all);
   if (all && !answer.namesakes.empty()) {
-    print_section(console, "packages that only share the name", answer.namesakes, all);
+    print_section(console, "packages with an unrelated file of the same name", answer.namesakes,
+                  all);
   } else if (answer.packages.empty() && !answer.namesakes.empty()) {
     Strings names;
     std::ranges::transform(answer.namesakes, std::back_inserter(names), &Listing::name);
     console.line({{"note", Style::note},
                   ": a file of that name is in ",
                   join_first(names, most_namesakes_named),
-                  ", but nothing shows that it is the one meant; --all lists them"});
+                  ", but may be unrelated; --all lists these packages"});
   }
   for (const std::string& note : answer.notes) {
     console.line({{"note", Style::note}, ": ", note});

@@ -25,7 +25,7 @@ std::string planned_driver(const MachinePlan& plan) {
   const ToolkitRelease& toolkit = plan.toolkit;
   std::string text = toolkit.driver.text() + " or newer";
   if (toolkit.least_driver.value != toolkit.driver.value) {
-    text += format("; {} runs what needs no PTX compiled", toolkit.least_driver.text());
+    text += format("; {} is enough if no PTX has to be compiled", toolkit.least_driver.text());
   }
   if (plan.gpu && !plan.gpu->last_driver.value.empty()) {
     text += "; the last branch for this GPU is " + plan.gpu->last_driver.text();
@@ -115,8 +115,8 @@ void print_doctor_repairs(const Console& console, const RepairResult& result, bo
     console.line({{"repaired", Style::success},
                   format(": the check above is with {}", counted(ids.size(), "new repair"))});
   } else if (result.outcome == FixOutcome::unconfirmed) {
-    console.line(
-        {{"not applied", Style::warning}, ": there is no terminal to ask on; pass --yes to apply"});
+    console.line({{"not applied", Style::warning},
+                  ": cannot ask for confirmation without a terminal; pass --yes to apply"});
   } else {
     console.line({has_repairs ? "nothing was changed; the check above is with the earlier repairs"
                               : "nothing was changed"});

@@ -141,7 +141,7 @@ Risk Difference::risk() const {
 
 std::string phrase_of(const Fact& fact) {
   if (is_missing_library(fact)) {
-    return "finds no " + fact.name;
+    return "cannot find " + fact.name;
   }
   if (fact.topic == Topic::error || fact.topic == Topic::warning) {
     return format("has {}{}: {}", topic_names.of(fact.topic),

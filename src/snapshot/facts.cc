@@ -101,7 +101,7 @@ void add_gpu_facts(Facts& facts, const Machine& machine) {
   if (!machine.cuda.toolkits.empty()) {
     const Toolkit& toolkit = machine.cuda.toolkits.front();
     add_fact(facts, Topic::cuda, "CUDA", version_or_unknown(toolkit.version),
-             at_place(toolkit.prefix) + (toolkit.is_on_path ? "" : ", off PATH"));
+             at_place(toolkit.prefix) + (toolkit.is_on_path ? "" : ", not on PATH"));
   }
   for (const auto& [name, found] :
        {std::pair("cuDNN", &machine.cuda.cudnn), std::pair("NCCL", &machine.cuda.nccl)}) {

@@ -155,7 +155,7 @@ std::optional<std::string> objection_to_cuda_release(const Copy& copy, const Nee
     major = major_of_add_on(copy, need);
   }
   if (!major.empty() && major != need.cuda_major) {
-    return format("belongs to CUDA {}, and this needs CUDA {}", major, need.cuda_major);
+    return format("belongs to CUDA {}, but this needs CUDA {}", major, need.cuda_major);
   }
   if (need.toolkit_headers.empty()) {
     return std::nullopt;

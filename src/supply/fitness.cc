@@ -37,7 +37,7 @@ Objection header_objection(const Copy& copy, const Need& need, const Environment
   const bool is_in_side_folder = contains(system_include_folders(), copy.folder.parent_path());
   if (is_in_side_folder && !contains(need.name, '/') && provider_of(need).apt.empty() &&
       !is_only_home_of(copy.folder, need.name)) {
-    return "is among another package's headers and may only share the name";
+    return "is among another package's headers and may be an unrelated file of the same name";
   }
   return objection_to_origin(copy, need, environment);
 }
@@ -65,7 +65,7 @@ Objection library_file_objection(const Copy& copy, const Need& need, const Root&
     return "is a stub, which is for linking only";
   }
   if (is_another_abi(file.soname(), need.name)) {
-    return format("is really {}, which is another ABI", file.soname());
+    return format("is really {}, which has a different ABI", file.soname());
   }
   const std::string abi = need.mpi_abi.empty() ? "" : mpi_abi_of(file);
   if (!abi.empty() && abi != need.mpi_abi) {
@@ -217,14 +217,13 @@ Objection objection_to(const Copy& copy, const Need& need, const Environment& en
                        const Root& root) {
   // Search paths have no way to quote these.
   if (copy.folder.native().find_first_of(":;$") != std::string::npos) {
-    return "lies in a folder whose name cannot be put on a search path";
+    return "is in a folder whose name cannot be put on a search path";
   }
   if (const auto folder = folder_of_test_double(copy, need, environment);
       folder && (need.kind != Need::Kind::library ||
                  !is_link_stub(copy.path(), ElfFile(root.outside(copy.path())), root))) {
     return format(
-        "lies in `{}`, so it may be a stand-in for tests; if it is the real one, add its folder to "
-        "{}",
+        "is in `{}`, so it may be a mock for tests; if it is the real file, add its folder to {}",
         *folder, need.search_variable());
   }
   if (Objection objection = objection_to_cuda_release(copy, need)) {

@@ -47,7 +47,7 @@ std::optional<std::string> objection_unless_own(const fs::path& file, const Fram
   if (std::ranges::any_of(own, [&](const fs::path& one) { return belongs_to(file, one); })) {
     return std::nullopt;
   }
-  return format("is of another {} than the one in {}", framework.name,
+  return format("belongs to a different {} than the one in {}", framework.name,
                 short_path(own.front().parent_path()));
 }
 
@@ -77,7 +77,8 @@ std::optional<std::string> objection_to_framework(const fs::path& library, const
       return objection_unless_own(library, framework, own);
     }
     if (need.replaces) {
-      return format("is of another {} than the libraries that are loaded with it", framework.name);
+      return format("belongs to a different {} than the libraries that are loaded with it",
+                    framework.name);
     }
   }
   return std::nullopt;
@@ -100,7 +101,8 @@ std::optional<std::string> objection_to_building_with(const fs::path& file, Need
     }
     if (is_package && !is_within(*owner, real_path("."))) {
       return format(
-          "is the {} of a Python environment that is not active; activate it if you mean that one",
+          "is the {} of a Python environment that is not active; activate that environment if you "
+          "want to use it",
           framework.name);
     }
   }

@@ -101,7 +101,7 @@ Copies libraries_beside(const Copy& header, const Need& need) {
 std::optional<std::string> objection_to_origin(const Copy& header, const Need& need,
                                                const Environment& environment) {
   if (is_for_another_platform(header)) {
-    return "is kept for another platform";
+    return "is meant for another platform";
   }
   if (is_distributions(header) || !libraries_beside(header, need).empty()) {
     return std::nullopt;

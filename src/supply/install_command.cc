@@ -16,7 +16,7 @@ bool is_inert_name(const std::string& name) {
 }
 
 Remedy installing(const PackageManager& manager, const std::string& what) {
-  return {"for good, install the package",
+  return {"to fix this permanently, install the package",
           manager.program == "apt-get" ? sudo_apt_install(what)
                                        : format("sudo {} {}", manager.install, what),
           true};
@@ -33,7 +33,7 @@ std::optional<Remedy> install_known_package(const std::string& name,
 
 std::optional<Remedy> install_package_with(const Need& need, const Environment& environment) {
   if (const auto command = known_apt_install_command(need, environment)) {
-    return Remedy{"for good, install the package", *command, true};
+    return Remedy{"to fix this permanently, install the package", *command, true};
   }
   if (auto known = install_known_package(need.name, environment)) {
     return known;

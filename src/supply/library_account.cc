@@ -52,15 +52,15 @@ std::optional<MpiLibrary> settle_mpi_abi(Finding& finding, const std::string& so
   }
   for (const MpiLibrary& meaning : meanings) {
     if (reasons.size() == 1 && reasons.contains(meaning.abi)) {
-      finding.observe(format("{}, so it wants the {} ABI: {}", reasons[meaning.abi], meaning.abi,
+      finding.observe(format("{}, so it needs the {} ABI: {}", reasons[meaning.abi], meaning.abi,
                              meaning.releases));
       return meaning;
     }
   }
   finding.observe(format("{} and {} both use this soname, with different ABIs, and {}",
                          meanings.front().abi, meanings.back().abi,
-                         reasons.empty() ? "no file shows which is wanted"
-                                         : "the files that need it do not want the same"));
+                         reasons.empty() ? "no file shows which one is needed"
+                                         : "the files that use it need different ones"));
   return std::nullopt;
 }
 
@@ -75,7 +75,7 @@ void follow_conda_records(Finding& finding, Need& need, const Paths& users,
       need.conda_package = wanted->name;
       need.conda_versions = wanted->versions;
       finding.remedies.push_back(
-          {"for good, put that back into the environment",
+          {"to fix this permanently, install that package in the environment again",
            conda_install_command({specification}, environment) + ' ' +
                shell_join({"--force-reinstall", "--prefix", wanted->prefix})});
       return;
@@ -93,7 +93,7 @@ bool describe_mpi_need(Finding& finding, Need& need, const Paths& users, const R
       settle_mpi_abi(finding, need.name, meanings, users, root);
   if (!wanted) {
     finding.remedies.push_back(
-        {format("find out which MPI the program was built with, and put that one's libraries on "
+        {format("find out which MPI the program was built with, and put that MPI's libraries on "
                 "LD_LIBRARY_PATH: it is {} if `nm -D` shows ompi_ symbols in the file that calls "
                 "MPI, and otherwise {}",
                 meanings.front().releases, meanings.back().releases)});
@@ -101,7 +101,8 @@ bool describe_mpi_need(Finding& finding, Need& need, const Paths& users, const R
   }
   need.mpi_abi = wanted->abi;
   finding.remedies.push_back(
-      {format("for good, install {}, or rebuild against an MPI that you have", wanted->releases)});
+      {format("to fix this permanently, install {}, or rebuild against an MPI that you have",
+              wanted->releases)});
   finding.avoid.emplace_back(
       "do not start it with another MPI's mpiexec: each rank may run alone, with no error");
   return true;
@@ -154,14 +155,15 @@ bool Supplier::offer_soname_link(Finding& finding, const Need& need, const Paths
       continue;
     }
     finding.observe(
-        format("{} has this soname, but the loader goes by file names", shown(copy.path())));
+        format("{} has this soname, but the loader searches by file name", shown(copy.path())));
     if (!fix_command_.empty()) {
       finding.remedies.push_back(use_copy_as(copy, need.name, need));
     }
     finding.remedies.push_back(
-        {"for good, give it the link that ldconfig would",
+        {"to fix this permanently, create the link that ldconfig would create",
          shell_join({"ln", "-sf", "--", copy.file_name, copy.folder / need.name})});
-    finding.avoid.emplace_back("do not take it from another source: that may be an older release");
+    finding.avoid.emplace_back(
+        "do not install it from another source: that may be an older release");
     return true;
   }
   return false;
@@ -172,11 +174,11 @@ void Supplier::report_other_versions(Finding& finding, const Need& need) {
     const std::string soname(ElfFile(root_.outside(other.path())).soname());
     if (is_another_abi(soname.empty() ? other.file_name : soname, need.name)) {
       const auto meanings = mpi_meanings(soname);
-      finding.observe(format("{}{} is here, which is another ABI", shown(other.path()),
+      finding.observe(format("{}{} is here, which has a different ABI", shown(other.path()),
                              meanings.size() == 1 ? format(" ({})", meanings.front().abi) : ""));
       finding.avoid.push_back(
-          format("do not link {} to {}: it may load, and then crash or miscompute", need.name,
-                 other.file_name));
+          format("do not link {} to {}: it may load, and then crash or give wrong results",
+                 need.name, other.file_name));
       return;
     }
   }

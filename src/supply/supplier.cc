@@ -62,7 +62,8 @@ Copies Supplier::offer(Finding& finding, Need need, const Remark& remark) {
     }
   }
   if (fitting.empty() && !provider.is_advice_only()) {
-    finding.observe("no copy that fits is in this project or in the usual places on this machine");
+    finding.observe(
+        "no usable copy was found in this project or in the usual places on this machine");
     offer_package(finding, need);
     if (!provider.hint.empty()) {
       finding.remedies.push_back({provider.hint});
@@ -152,9 +153,10 @@ Remedy Supplier::use_copy(const Copy& copy, const Need& need) {
             shell_append(need.search_variable(), copy.folder.native()), false,
             UseCopy{need, copy.folder}};
   }
-  return {format("put {} on {}, without the files beside it that would hide others",
-                 shown(copy.path()), path_name),
-          fix_command_, false, UseCopy{need, copy.folder, only}};
+  return {
+      format("put {} on {}, without the other files in its folder, which would hide files in use",
+             shown(copy.path()), path_name),
+      fix_command_, false, UseCopy{need, copy.folder, only}};
 }
 
 void Supplier::offer_package(Finding& finding, const Need& need) const {

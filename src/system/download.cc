@@ -29,7 +29,7 @@ std::string curl_complaint(const Captured& curl) {
   if (const std::size_t at = text.rfind('@'); at != std::string::npos && first_quote < at) {
     text.erase(first_quote + 1, at - first_quote);
   }
-  return text.empty() ? format("curl exits {}", curl.ending.status()) : text;
+  return text.empty() ? format("curl exits with status {}", curl.ending.status()) : text;
 }
 
 std::string run_curl(const std::string& url, const Strings& options, const Environment& environment,

@@ -104,7 +104,8 @@ fs::path Environment::own_folder(std::string_view variable, std::string_view und
   if (const auto folder = home()) {
     return (*folder / under_home / "underpin").lexically_normal();
   }
-  throw Error(format("neither HOME nor {} names a folder for underpin's files", variable));
+  throw Error(format("neither HOME nor {} is set to a folder for underpin's files; set one of them",
+                     variable));
 }
 
 }  // namespace underpin

@@ -37,7 +37,7 @@ std::optional<std::string> LastRunOutput::obstacle() const {
   }
   if (mode_ == Mode::cut_back && written_ > 0 && status_of_output().st_size != start_ + written_) {
     return "something else writes to the file that is the command's standard output, so the output "
-           "of the failed run cannot be taken back; redirect it with >> instead";
+           "of the failed run cannot be removed; redirect it with >> instead";
   }
   return std::nullopt;
 }
@@ -49,7 +49,7 @@ void LastRunOutput::begin_run(bool is_last) {
   if (mode_ == Mode::cut_back) {
     if (written_ > 0 &&
         (ftruncate(STDOUT_FILENO, start_) != 0 || lseek(STDOUT_FILENO, start_, SEEK_SET) < 0)) {
-      throw os_error("cut back", "standard output");
+      throw os_error("truncate", "standard output");
     }
     start_ = lseek(STDOUT_FILENO, 0, SEEK_CUR);
   }

@@ -14,7 +14,10 @@ constexpr int most_symlinks = 40;
 
 Root::Root(const fs::path& folder) : folder_(underpin::real_path(folder)) {
   if (!underpin::is_folder(folder)) {
-    throw Error(format("cannot use {} as a root: it is not a directory", folder));
+    throw Error(
+        format("cannot use {} as a root: it is not a directory; pass the folder of an unpacked "
+               "image to --root",
+               folder));
   }
 }
 

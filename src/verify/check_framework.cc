@@ -46,7 +46,7 @@ Finding framework_bug(const std::string& title, const FrameworkStep& step, std::
           .subject = std::string(step.key == "product" ? "matmul" : "cast"),
           .summary = format("{} gets {} wrong", title, step.title),
           .evidence = {{std::move(what)}},
-          .remedies = {{"try another release or build of it, and report this to its makers"}},
+          .remedies = {{"try another release or build of it, and report this to its developers"}},
           .avoid = {"do not reinstall drivers or toolkits for this"}};
 }
 
@@ -55,7 +55,7 @@ Finding cpu_only_finding(const std::string& name, std::string summary) {
       .cause = Cause::cpu_only_build,
       .subject = name,
       .summary = std::move(summary),
-      .remedies = {{"install its build for CUDA or ROCm; if the CPU is meant, say --device cpu"}}};
+      .remedies = {{"install its build for CUDA or ROCm; to test on the CPU, pass --device cpu"}}};
 }
 
 /// The test runs in a folder of its own. The user's Python looks in this one first.
@@ -69,7 +69,7 @@ Findings namesakes_here(const std::string& name) {
            .summary = format(
                "a Python that starts in this folder imports {}, and not the {} that was tested",
                file, name),
-           .remedies = {{"unless that is meant, rename it or start Python in another folder"}}}};
+           .remedies = {{"if you do not want that, rename it or start Python in another folder"}}}};
     }
   }
   return {};
@@ -83,9 +83,10 @@ std::optional<Finding> Verifier::obstacle_for(const std::string& platform) {
     return gpu().works() ? std::nullopt : std::optional(gpu_obstacle());
   }
   if (!gpu().amd.has_card && gpu().amd.gpus.empty()) {
-    return Finding{.cause = Cause::gpu_not_visible,
-                   .summary = "this build is for ROCm, and no AMD GPU is to be seen here",
-                   .remedies = {{"install the build for this machine's GPU, or say --device cpu"}}};
+    return Finding{
+        .cause = Cause::gpu_not_visible,
+        .summary = "this build is for ROCm, but no AMD GPU is visible here",
+        .remedies = {{"install the build for this machine's GPU, or pass --device cpu"}}};
   }
   const Findings faults = judge_amd(gpu().amd, true);
   return has_error(faults) ? std::optional(faults.front()) : std::nullopt;
@@ -96,7 +97,7 @@ std::optional<Finding> Verifier::why_not_on_gpu(const std::string& name, const s
                                                 const Trial& trial) {
   auto told = told_by_script(trial.output);
   if (told["build"] == "cpu") {
-    return cpu_only_finding(name, title + " is built for the CPU alone");
+    return cpu_only_finding(name, title + " is a CPU-only build");
   }
   const bool is_on_cpu = !told["device"].empty() && !names_gpu(told["device"]);
   std::optional<Finding> obstacle =

@@ -22,7 +22,7 @@ Finding nccl_refusal(const CudaAnswer& answer) {
     finding.evidence = {
         {"a system call failed: often /dev/shm is too small, or no interface fits"}};
   }
-  finding.remedies.push_back({"have it say more", "NCCL_DEBUG=INFO underpin verify nccl"});
+  finding.remedies.push_back({"show more details", "NCCL_DEBUG=INFO underpin verify nccl"});
   return finding;
 }
 
@@ -65,7 +65,7 @@ Check Verifier::check_nccl() {
   }
   if (!gpu().works()) {
     Check check = Check::skipped("nccl", gpu_obstacle());
-    check.summary = format("NCCL {} is installed, and no GPU can be used", nccl.library_version);
+    check.summary = format("NCCL {} is installed, but no GPU can be used", nccl.library_version);
     return check;
   }
   const Trial trial = prober_.run_cuda_probe({"nccl", nccl.library});
@@ -85,14 +85,13 @@ Check Verifier::check_nccl() {
   }
   if (answer.outcome == CudaAnswer::Outcome::hung || answer.outcome == CudaAnswer::Outcome::wrong) {
     return Check::failed(
-        "nccl",
-        {.cause = Cause::interconnect_failure,
-         .subject = "NCCL",
-         .summary = answer.detail.empty() ? "the all-reduce hangs in " + answer.last_call
-                                          : "the all-reduce is wrong " + answer.detail,
-         .remedies = {{"if this passes, peer-to-peer traffic is at fault, often through ACS or an "
-                       "IOMMU",
-                       "NCCL_P2P_DISABLE=1 underpin verify nccl"}}});
+        "nccl", {.cause = Cause::interconnect_failure,
+                 .subject = "NCCL",
+                 .summary = answer.detail.empty() ? "the all-reduce hangs in " + answer.last_call
+                                                  : "the all-reduce is wrong " + answer.detail,
+                 .remedies = {{"if this passes, the problem is peer-to-peer traffic, often because "
+                               "of ACS or an IOMMU",
+                               "NCCL_P2P_DISABLE=1 underpin verify nccl"}}});
   }
   return Check::failed("nccl", explain_cuda_answer(answer));
 }

@@ -25,9 +25,8 @@ Check Verifier::check_mpi() {
   }
   const Strings lines = rank_lines(trial.output);
   if (trial.succeeded() && lines == right_rank_lines(options_.ranks)) {
-    Check check =
-        Check::passed("mpi", format("{} ranks of {} passed a token round a ring and summed",
-                                    options_.ranks, launcher->title()));
+    Check check = Check::passed("mpi", format("{} ranks of {} passed the ring and all-reduce test",
+                                              options_.ranks, launcher->title()));
     for (Finding& fault : faults) {
       fault.severity = Severity::warning;
     }

@@ -61,9 +61,9 @@ Finding wrong_world_finding(const Strings& lines, const fs::path& launcher, int 
             .subject = launcher.filename(),
             .summary = format("{} -n {} started {} of \"rank 0 of 1\"", launcher, ranks,
                               singles == 1 ? "1 copy" : format("{} copies", singles)),
-            .remedies = {{"take the launcher, mpicc and libmpi from one installation"}}};
+            .remedies = {{"use the launcher, mpicc and libmpi of the same installation"}}};
   }
-  return {.summary = format("{} ranks should have passed a token and summed, and did not", ranks),
+  return {.summary = format("{} ranks failed the ring and all-reduce test", ranks),
           .evidence = {{lines.empty() ? "none printed its result"
                                       : "they printed: " + join_first(lines, 4)}}};
 }

@@ -13,7 +13,9 @@ fs::path python_to_verify(const std::string& named, const Environment& environme
   }
   const auto program = environment.find_program(named);
   if (!program) {
-    throw Error(format("--python: `{}` is not a program", named));
+    throw Error(format(
+        "--python: `{}` is not a program; pass the path of a Python, such as .venv/bin/python",
+        named));
   }
   return contains(named, '/') ? fs::absolute(*program)
                               : first_on_path(named, environment).value_or(fs::absolute(*program));
@@ -66,7 +68,7 @@ Finding Verifier::gpu_obstacle() { return judge_driver(gpu(), host_, settings_, 
 Finding Verifier::diagnose_trial(const Strings& command, const Trial& trial) const {
   if (trial.timed_out) {
     return {.summary = format("it did not end within {} s", prober_.limit().count()),
-            .remedies = {{"on a slow machine, give it longer with --timeout"}}};
+            .remedies = {{"on a slow machine, use --timeout to wait longer"}}};
   }
   const Environment& environment = prober_.environment();
   return diagnose({command, environment, environment, trial.ending, read_trial(trial)}).front();

@@ -44,7 +44,7 @@ Findings FindingGroups::findings() const {
     all.push_back(entry.finding);
     if (!entry.other_targets.empty()) {
       const Strings others(entry.other_targets.begin(), entry.other_targets.end());
-      all.back().observe("the same holds for " + join_first(others, most_targets_named));
+      all.back().observe("the same is true for " + join_first(others, most_targets_named));
     }
   }
   sort_by_severity(all);

@@ -104,7 +104,9 @@ class FolderSurvey {
 TargetVerdict FolderSurvey::run() {
   if (!examiner_.root().walk_files(top_, most_folder_entries, is_entered,
                                    [&](const fs::path& entry) { visit(entry); })) {
-    throw Error(format("it holds more than the limit of {} files", most_folder_entries));
+    throw Error(
+        format("it contains more than the limit of {} files; pass one of its subfolders instead",
+               most_folder_entries));
   }
   for (LoadAttempt& attempt : failing_alone_) {
     reconsider(std::move(attempt));
@@ -132,7 +134,7 @@ void FolderSurvey::visit(const fs::path& entry) {
   if (is_command || !is_not_meant_to_load(path, *file)) {
     examine(path, std::move(file));
   } else if (file->open_error() == EACCES) {
-    verdict_.skipped.push_back(format("{}: it may not be read", path));
+    verdict_.skipped.push_back(format("{}: no permission to read it", path));
   }
 }
 
@@ -146,7 +148,9 @@ void FolderSurvey::examine(const std::string& path, std::shared_ptr<const ElfFil
   }
   const bool is_library = attempt.verdict.kind == TargetVerdict::Kind::library;
   if (is_library && libraries_.size() == most_folder_libraries) {
-    throw Error(format("it holds more than the limit of {} libraries", most_folder_libraries));
+    throw Error(format(
+        "it contains more than the limit of {} libraries; pass one of its subfolders instead",
+        most_folder_libraries));
   }
   if (is_library) {
     libraries_.push_back(path);
@@ -154,7 +158,7 @@ void FolderSurvey::examine(const std::string& path, std::shared_ptr<const ElfFil
     programs_.push_back(path);
   }
   if (attempt.obstacle && is_library && has_usable_twin(path)) {
-    verdict_.skipped.push_back(format("{}: a build for this Python lies beside it", path));
+    verdict_.skipped.push_back(format("{}: a build for this Python is in the same folder", path));
   } else if (is_library && !attempt.obstacle && !attempt.loads()) {
     failing_alone_.push_back(std::move(attempt));
   } else {
@@ -205,12 +209,13 @@ void FolderSurvey::reconsider(LoadAttempt attempt) {
     const std::string first = shown_path(helped->verdict.opened_first.back(), examiner_.root());
     examiner_.judge().judge_problems(attempt.process,
                                      {shown_path(path, examiner_.root()),
-                                      format("it does load if its user opens {} first", first)});
+                                      format("it does load if the program opens {} first", first)});
   }
   if (helped || !is_unlinked) {
     conclude(std::move(helped ? *helped : attempt));
   } else {
-    verdict_.skipped.push_back(format("{}: it leaves symbols to whatever uses it", path));
+    verdict_.skipped.push_back(
+        format("{}: it expects symbols from the program that uses it", path));
   }
 }
 
@@ -229,12 +234,13 @@ bool FolderSurvey::note_if_unlinked(const LoadAttempt& attempt, Strings candidat
     const std::string name = shown_path(attempt.verdict.path, examiner_.root());
     examiner_.groups().record("unlinked", name, [&] {
       Finding note{Cause::undefined_symbol, (*defined)->name, Severity::note,
-                   format("{} leaves symbols to libraries that it does not name", name)};
+                   format("{} needs symbols from libraries that it is not linked to", name)};
       note.observe(format("{} is in {}", demangle((*defined)->name),
                           shown_path(candidate, examiner_.root())));
-      note.observe(format("whether {} loads depends on what uses it, and nothing here shows that",
-                          fs::path(name).filename()));
-      note.remedies.push_back({"to judge it, name the program that opens it with --host"});
+      note.observe(
+          format("whether {} loads depends on the program that uses it, which is not known",
+                 fs::path(name).filename()));
+      note.remedies.push_back({"to check it, pass the program that opens it with --host"});
       return note;
     });
     return true;

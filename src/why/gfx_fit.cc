@@ -25,7 +25,7 @@ void offer_near_code(Finding& finding, const Strings& targets, const Strings& gp
                  "{} instead; AMD's does not",
                  family.base));
       finding.remedies.push_back(
-          {format("have ROCm take the GPU for a {}, which AMD does not support", family.base),
+          {format("make ROCm treat the GPU as a {}, which AMD does not support", family.base),
            "export HSA_OVERRIDE_GFX_VERSION=" + family.version});
       return;
     }
@@ -51,8 +51,9 @@ std::optional<Finding> judge_gfx_targets(const std::string& file, const Strings&
   const auto renamed =
       std::ranges::find_if(gpus, [](const AmdGpu& gpu) { return gpu.target() != gpu.gfx; });
   if (renamed != gpus.end() && !renamed->gfx.empty()) {
-    finding.observe(format("the GPU is a {}, which HSA_OVERRIDE_GFX_VERSION makes a {}",
-                           renamed->gfx, renamed->target()));
+    finding.observe(
+        format("the GPU is a {}, but HSA_OVERRIDE_GFX_VERSION makes ROCm treat it as a {}",
+               renamed->gfx, renamed->target()));
     if (has_code_for(renamed->gfx)) {
       finding.remedies.push_back({"unset that variable", "unset HSA_OVERRIDE_GFX_VERSION"});
       return finding;

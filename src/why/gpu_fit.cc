@@ -39,15 +39,16 @@ Fit best_fit(const DeviceCodes& code, DeviceCode::Form form, Capability gpu) {
 
 std::string rule_for_machine_code(const DeviceCodes& code, Capability gpu) {
   if (const TegraGpu* board = tegra_gpu(gpu)) {
-    return "this is a Tegra GPU, as in a Jetson, which runs no other GPU's machine code" +
+    return "this is a Tegra GPU, as in a Jetson, which cannot run machine code for other GPUs" +
            (board->shares_from.empty()
                 ? ""
                 : format(" unless CUDA {} or newer built it", board->shares_from));
   }
   const bool is_for_tegra =
       std::ranges::any_of(code, [&](const DeviceCode& one) { return one.runs_on(gpu); });
-  return is_for_tegra ? "machine code for a Tegra GPU, as in a Jetson, runs on no other"
-                      : "machine code runs within its own generation, and PTX only on later GPUs";
+  return is_for_tegra
+             ? "machine code for a Tegra GPU, as in a Jetson, does not run on other GPUs"
+             : "machine code runs only on GPUs of its own generation, and PTX only on later GPUs";
 }
 
 }  // namespace
@@ -87,20 +88,23 @@ std::optional<Finding> judge_device_code(const std::string& file, const DeviceCo
   if (best_fit(code, DeviceCode::Form::ptx, gpu.capability) == Fit::yes) {
     finding.severity = Severity::note;
     finding.summary = format("{} has only PTX for {}", file, described);
-    finding.observe("the driver compiles that at first use, if it is as new as the toolkit was");
+    finding.observe(
+        "the driver compiles the PTX at first use, if the driver is at least as new as the "
+        "toolkit");
   } else {
     finding.observe(rule_for_machine_code(code, gpu.capability));
     if (machine_code == Fit::maybe) {
       finding.severity = Severity::warning;
       finding.summary = format("{} may have no code for {}", file, described);
-      finding.observe("the file does not tell which release of CUDA built it");
+      finding.observe("the file does not show which release of CUDA built it");
     }
     if (gpu.may_be_hidden) {
       finding.severity = Severity::warning;
-      finding.observe("CUDA_VISIBLE_DEVICES may hide this GPU: nvidia-smi numbers them otherwise");
+      finding.observe(
+          "CUDA_VISIBLE_DEVICES may hide this GPU: nvidia-smi numbers the GPUs differently");
     }
     finding.avoid.emplace_back(
-        "do not just set TORCH_CUDA_ARCH_LIST or CUDAARCHS: they act only on a new build");
+        "do not just set TORCH_CUDA_ARCH_LIST or CUDAARCHS: they only affect a new build");
   }
   finding.remedies.push_back(
       {format("install a build for {0}, or rebuild with -gencode arch=compute_{1},code={0}", name,

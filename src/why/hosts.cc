@@ -50,8 +50,8 @@ void trust_unseen_host(LoadAttempt& attempt) {
   }
   attempt.verdict.host = host->name;
   attempt.assumption = Finding{Cause::undefined_symbol, host->name, Severity::note,
-                               format("the symbols of {} are taken on trust", host->name)};
-  attempt.assumption->remedies.push_back({"to check them too, name the program with --host"});
+                               format("the symbols of {} are not checked", host->name)};
+  attempt.assumption->remedies.push_back({"to check them too, pass the program with --host"});
   std::erase_if(attempt.process.problems, [&](const Problem& problem) {
     const UndefinedSymbol* symbol = unversioned_symbol(problem);
     return symbol != nullptr &&
@@ -109,7 +109,10 @@ LibraryHosts::LibraryHosts(Loader& loader, const WhyQuestion& question)
                            : loader.root().find_program(question.host, loader.environment());
   const auto file = loader.files().open_once(program.value_or(""));
   if (!file->is_program() || !file->interpreter()) {
-    throw Error(format("the host {} is not a dynamically linked program", question.host));
+    throw Error(
+        format("the host {} is not a dynamically linked program; pass --host the program that "
+               "opens the library",
+               question.host));
   }
   named_host_ = loader.start(*program, file);
 }

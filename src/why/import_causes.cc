@@ -205,13 +205,12 @@ std::optional<Finding> ImportCauses::hidden_library(const ImportFailure& failure
     }
     const fs::path folder = fs::path(object.path).parent_path();
     const Remedy remedy = take_off(
-        format("take {} off LD_LIBRARY_PATH; the packages bring their own libraries", folder),
+        format("remove {} from LD_LIBRARY_PATH; the packages bring their own libraries", folder),
         "LD_LIBRARY_PATH", folder, environment_);
     if (imports_with(changed_by(remedy, environment_), inventory_.python().program, modules)) {
-      Finding finding{
-          Cause::environment_shadowing, object.name, Severity::error,
-          format("LD_LIBRARY_PATH hides the {} of {} behind another, which does not fit",
-                 object.name, owner->title())};
+      Finding finding{Cause::environment_shadowing, object.name, Severity::error,
+                      format("LD_LIBRARY_PATH hides the {} of {} behind an incompatible copy",
+                             object.name, owner->title())};
       finding.observe(format("the copy that is loaded is {}", real_path(object.path)));
       finding.remedies = {remedy};
       return finding;

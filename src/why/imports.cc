@@ -38,7 +38,7 @@ std::string why_tolerated(const ImportFailure& failure) {
   if (std::holds_alternative<NameTaken>(failure.why)) {
     return "the import succeeds, and gives that file instead of the package";
   }
-  return failure.doubtful ? "code that runs before may provide it in a way that no file shows"
+  return failure.doubtful ? "earlier code may provide it at run time"
                           : "the code catches this, or may not reach it";
 }
 
@@ -115,7 +115,8 @@ TargetVerdict examine_import(Examiner& examiner, Importer& importer,
   }
   for (const Opened& opened : result.unbound) {
     examiner.judge().judge_problems(
-        opened.process, {module, "its package opens libraries by code, and may open this one", {}});
+        opened.process,
+        {module, "its package opens libraries at run time, and may open this one", {}});
   }
   return examiner.conclude(std::move(attempt), {});
 }
@@ -128,8 +129,10 @@ std::vector<TargetVerdict> examine_imports(Examiner& examiner, const Strings& mo
     return {examiner.conclude({{python.installation.program}, python.process, 0}, {})};
   }
   if (!python.process.glibc) {
-    throw Error(format("{} is linked statically, so its modules cannot be told",
-                       python.installation.program));
+    throw Error(
+        format("{} is linked statically, so underpin cannot list its modules; run the import with "
+               "`underpin run -- python -c 'import MODULE'`",
+               python.installation.program));
   }
   examiner.judge().copies().include(python.installation.site_folders);
   Importer importer(examiner.loader(), python.installation, python.process);

@@ -36,7 +36,7 @@ Finding explain_problem(const LoadContext& context, const Problem& problem,
   if (!problem.fatal || !brief.tolerated_because.empty()) {
     finding.severity = Severity::warning;
     finding.observe(problem.fatal ? brief.tolerated_because
-                                  : "the loader only warns of this, and goes on");
+                                  : "the loader only warns about this, and continues");
   }
   return finding;
 }

@@ -36,10 +36,10 @@ void describe_search(Finding& finding, const LoadContext& context, const Missing
       const bool is_noted = step.rule != Rule::default_folder && !context.root().is_folder(folder);
       append_once(folders, format("{}{}{}", context.root().tidy(folder),
                                   folder.starts_with('/') ? "" : " (from the working directory)",
-                                  is_noted ? " (absent)" : ""));
+                                  is_noted ? " (does not exist)" : ""));
       if (const auto target = context.root().link_target(path);
           target && !context.root().is_file(path)) {
-        append_once(dangling, format("{} is a symlink to {}, which leads nowhere",
+        append_once(dangling, format("{} is a symlink to {}, which does not exist",
                                      context.shown(path), *target));
       }
     }
@@ -61,9 +61,9 @@ void describe_passed_over(Finding& finding, const LoadContext& context,
       finding.summary =
           format("{} is needed for {}, and the copy on the search path is for {}", missing.name,
                  context.process.glibc->architecture.name(), other->name());
-      finding.observe(format("{} is built for {}, so it is passed over", path, other->name()));
+      finding.observe(format("{} is built for {}, so it is skipped", path, other->name()));
     } else if (candidate.file->open_error() == ENOENT) {
-      finding.observe(format("ld.so.cache lists {}, which is gone", path));
+      finding.observe(format("ld.so.cache lists {}, which no longer exists", path));
     } else {
       finding.observe(os_error("open", path, candidate.file->open_error()).what());
     }
@@ -86,8 +86,9 @@ std::optional<std::string> unheeded_search_path(const LoadContext& context, Obje
   for (std::optional<ObjectId> owner = user; owner; owner = process.objects[*owner].loaded_by) {
     const ElfFile& file = process.file(*owner);
     if (*owner != user && names_it(*owner, file.runpath())) {
-      return format("is on the RUNPATH of {}, which serves that file's own needs alone",
-                    context.name_of(*owner));
+      return format(
+          "is on the RUNPATH of {}, which applies only to that file's direct dependencies",
+          context.name_of(*owner));
     }
     if ((file.runpath() || process.file(user).runpath()) && names_it(*owner, file.rpath())) {
       return format("is on the RPATH of {}, which the RUNPATH of {} turns off",
@@ -123,7 +124,7 @@ const Framework* framework_with(const fs::path& folder) {
 /// What makes the search find the copy without a variable.
 void advise_on_copy(Finding& finding, const LoadContext& context, ObjectId user, const Copy& copy) {
   const fs::path path = context.process.objects[user].path;
-  const bool has_lasting_cure = std::ranges::any_of(finding.remedies, &Remedy::is_advice);
+  const bool has_permanent_fix = std::ranges::any_of(finding.remedies, &Remedy::is_advice);
   const std::optional<fs::path> site = site_folder_above(copy.folder);
   if (site && site->extension() == ".whl") {  // no variable can name a folder in an archive
     std::erase_if(finding.remedies, std::not_fn(&Remedy::is_advice));
@@ -143,16 +144,17 @@ void advise_on_copy(Finding& finding, const LoadContext& context, ObjectId user,
   if (is_in_configured_folder(copy, context.root())) {
     finding.remedies.insert(
         finding.remedies.begin(),
-        {"bring the loader's cache up to date",
+        {"update the loader's cache",
          context.root().is_this_machine() ? "sudo ldconfig" : "ldconfig", true});
-  } else if (!path.empty() && !has_lasting_cure && !is_in_store(copy.folder)) {
+  } else if (!path.empty() && !has_permanent_fix && !is_in_store(copy.folder)) {
     // Packages are built in one place and installed in another.
     const fs::path origin = context.root().real_path(path).parent_path();
     const fs::path entry = site && site == site_folder_above(origin)
                                ? "$ORIGIN" / copy.folder.lexically_relative(origin)
                                : copy.folder;
-    finding.remedies.push_back({format("for good, link {} with {}", context.name_of(user),
-                                       shell_quote("-Wl,-rpath," + entry.native()))});
+    finding.remedies.push_back(
+        {format("to fix this permanently, link {} with {}", context.name_of(user),
+                shell_quote("-Wl,-rpath," + entry.native()))});
   }
 }
 
@@ -178,8 +180,7 @@ Finding explain_missing_library(const LoadContext& context, ObjectId user,
   }
   if (is_path) {
     finding.observe(
-        "a name with a slash is not searched for; a relative one starts at the "
-        "working directory");
+        "a name with a slash is not searched for; a relative path starts at the working directory");
     finding.remedies.push_back(
         {"put the file there, or give the library a soname and link against it again"});
     return finding;

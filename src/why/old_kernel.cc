@@ -17,16 +17,16 @@ bool blame_abi_tag(Finding& finding, const LoadContext& context, const MissingLi
   const std::string path = context.shown(refused->path);
   const bool is_only_assumed = wanted <= Kernel::parse(kernel_release());
   finding.cause = Cause::missing_library;
-  finding.summary =
-      format("{} needs {}, and {} {}", path, wanted.name(),
-             is_only_assumed ? "LD_ASSUME_KERNEL makes this" : "this is", glibc.kernel->name());
+  finding.summary = format("{} needs {}, and {} {}", path, wanted.name(),
+                           is_only_assumed ? "LD_ASSUME_KERNEL sets the kernel to" : "this is",
+                           glibc.kernel->name());
   finding.observe("its .note.ABI-tag says so, and this glibc reports such a library as not found");
   if (is_only_assumed) {
     finding.remedies.push_back({"let the loader see the real kernel", "unset LD_ASSUME_KERNEL",
                                 false, Adjust{{{Exposure::unsetting("LD_ASSUME_KERNEL")}}}});
   } else if (wanted.is_linux()) {
     finding.remedies.push_back(
-        {"get a build for this kernel, or use a newer kernel; a container has its host's"});
+        {"get a build for this kernel, or use a newer kernel; a container uses its host's kernel"});
   } else {
     finding.remedies.push_back({"get a build for Linux"});
   }

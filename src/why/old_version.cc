@@ -50,12 +50,12 @@ void describe_winner(Finding& finding, const LoadContext& context, ObjectId user
   const Object& winner = context.process.objects[provider];
   if (winner.loaded_by && winner.loaded_by != user && winner.rule != Rule::preload &&
       !context.process.objects[*winner.loaded_by].path.empty()) {
-    finding.observe(format("it was loaded first, for {}, and one copy serves the whole process",
+    finding.observe(format("it was loaded first, for {}, and the whole process uses that copy",
                            context.name_of(*winner.loaded_by)));
   }
   const std::string newest = winner.file->versions().newest_of(series_of(finding.subject));
   if (!newest.empty()) {
-    finding.observe("its newest is " + with_release(newest));
+    finding.observe("its newest version is " + with_release(newest));
   }
 }
 
@@ -70,7 +70,7 @@ std::optional<fs::path> find_newer_copy(Finding& finding, const LoadContext& con
     }
     const std::optional<std::string> objection = context.objection(copy, user);
     if (!objection && file.versions().defines(missing.version)) {
-      finding.observe(format("{} has {}, and is not the copy that the loader meets first",
+      finding.observe(format("{} has {}, but the loader finds another copy first",
                              context.shown(copy), missing.version));
       return copy;
     }
@@ -78,7 +78,7 @@ std::optional<fs::path> find_newer_copy(Finding& finding, const LoadContext& con
       finding.observe(format("{} {}", context.shown(copy), objection.value_or("has no versions")));
     }
   }
-  finding.observe("no copy that is new enough is in the usual places");
+  finding.observe("no copy that is new enough was found in the usual places");
   return std::nullopt;
 }
 
@@ -87,11 +87,12 @@ void advise_on_glibc(Finding& finding, const LoadContext& context, ObjectId user
                      ObjectId provider) {
   const Object& winner = context.process.objects[provider];
   if (winner.rule == Rule::library_path) {
-    finding.remedies.push_back({format("take {} off LD_LIBRARY_PATH: it has part of a C library",
-                                       context.shown(winner.origin))});
+    finding.remedies.push_back(
+        {format("remove {} from LD_LIBRARY_PATH: it contains part of a C library",
+                context.shown(winner.origin))});
   }
   finding.remedies.push_back(
-      {format("rebuild {} on this system, take a build for an older one, or use a container",
+      {format("rebuild {} on this system, use a build for an older system, or use a container",
               context.name_of(user))});
   finding.avoid.emplace_back(
       "do not put a newer glibc into /usr or on LD_LIBRARY_PATH: even the shell may stop working");
@@ -102,9 +103,10 @@ void advise_on_library(Finding& finding, const LoadContext& context, ObjectId us
   const Object& winner = context.process.objects[*missing.provider];
   const std::optional<fs::path> newer = find_newer_copy(finding, context, user, missing);
   if (newer && (winner.rule == Rule::library_path || winner.rule == Rule::preload)) {
-    finding.remedies.push_back({format(
-        "take {} off {}", context.shown(winner.rule == Rule::preload ? winner.path : winner.origin),
-        rule_names.of(winner.rule))});
+    finding.remedies.push_back(
+        {format("remove {} from {}",
+                context.shown(winner.rule == Rule::preload ? winner.path : winner.origin),
+                rule_names.of(winner.rule))});
   }
   if (newer && !context.process.secure && winner.rule != Rule::preload &&
       newer->native().find_first_of(" :$") == std::string::npos) {
@@ -113,12 +115,13 @@ void advise_on_library(Finding& finding, const LoadContext& context, ObjectId us
   const fs::path prefix = context.root().real_path(winner.origin).parent_path();
   const std::optional<std::string> gcc = first_gcc_with(missing.version);
   if (gcc && context.root().is_folder(prefix / "conda-meta")) {
-    finding.remedies.push_back({"for good, update the environment's own copy",
+    finding.remedies.push_back({"to fix this permanently, update the environment's own copy",
                                 shell_join({"conda", "install", "-p", prefix, "-c", "conda-forge",
                                             "libstdcxx-ng>=" + *gcc})});
   } else {
-    finding.remedies.push_back({format("for good, get a newer {}, or rebuild {} against this one",
-                                       missing.library, context.name_of(user))});
+    finding.remedies.push_back({format(
+        "to fix this permanently, install a newer {}, or rebuild {} against the copy in use",
+        missing.library, context.name_of(user))});
   }
   if (gcc) {
     finding.avoid.emplace_back(
@@ -144,7 +147,7 @@ Finding finding_for(const LoadContext& context, ObjectId user, const MissingVers
   describe_winner(finding, context, user, *missing.provider);
   if (context.process.file(*missing.provider).versions().defined().empty()) {
     finding.observe(
-        "it defines no versions at all, so it is another build than was linked against");
+        "it defines no versions at all, so it is not the build that was used for linking");
   }
   if (missing.version.starts_with("GLIBC_")) {
     advise_on_glibc(finding, context, user, *missing.provider);

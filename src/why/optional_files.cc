@@ -99,7 +99,8 @@ std::optional<Finding> OptionalFiles::note_if_unused_here(const LoadAttempt& att
       .severity = Severity::note,
       .summary = "some optional parts are for hardware or software that is not here",
       .evidence = {{format("{} needs {}, and its package opens it only on demand", name, absent)}},
-      .remedies = {{"if you need one of them, name it to `underpin why` to see what it lacks"}}};
+      .remedies = {
+          {"if you need one of them, run `underpin why FILE` on it to see what is missing"}}};
 }
 
 bool OptionalFiles::has_nvidia_card() {
@@ -115,7 +116,7 @@ std::string OptionalFiles::why_start_error_is_tolerated(const LoadAttempt& attem
   const Finding& obstacle = *attempt.obstacle;
   if (obstacle.cause == Cause::missing_interpreter && !contains(obstacle.subject, '/') &&
       !obstacle.subject.ends_with('\r')) {
-    return "that depends on the PATH of whoever starts it";
+    return "that depends on the PATH of the user who starts it";
   }
   const bool is_in_use = attempt.verdict.kind == TargetVerdict::Kind::library
                              ? is_extension_module(path, *examiner_.loader().files().open(path))
@@ -135,7 +136,7 @@ std::string OptionalFiles::why_part_is_optional(const fs::path& library) {
   const fs::path relative = folder.lexically_relative(*site);
   const std::string package = replace_all(relative.native(), "/", ".");
   if (imports_natively(package, *site / *relative.begin(), *python, examiner_.loader())) {
-    entry->second = format("`import {}` does without it, so it may be an optional part", package);
+    entry->second = format("`import {}` works without it, so it may be an optional part", package);
   }
   return entry->second;
 }

@@ -18,7 +18,7 @@ Finding shadowed_package(const PackageShadowed& shadowed, const std::string& mod
   const bool is_here = root.real_path(parent) == root.real_path(".");
   finding.observe(format("Python looks in {} first", is_here ? "the working directory" : parent));
   finding.remedies.push_back({is_here ? std::string("start Python in another folder")
-                                      : format("take {} off Python's path", parent)});
+                                      : format("remove {} from Python's path", parent)});
   finding.remedies.push_back({"or build the checkout in place"});
   return finding;
 }
@@ -44,7 +44,7 @@ Finding absent_module(const ModuleMissing& missing, const std::string& module,
   finding.remedies.push_back(
       {contains(module, '.')
            ? "build its package, or install it again"
-           : "install its package for this Python, or name another with --python"});
+           : "install its package for this Python, or choose another Python with --python"});
   return finding;
 }
 
@@ -72,11 +72,11 @@ Finding missing_entry(const fs::path& path, const std::string& module,
   });
   if (others.empty()) {
     finding.remedies.push_back(
-        {"if it is a module, build the file that defines it in too; a plain library is opened, not "
-         "imported"});
+        {"if it is a module, add the source file that defines it to the build; a plain library is "
+         "opened, not imported"});
   } else {
     finding.observe("it has " + join_first(others, 3));
-    finding.remedies.push_back({"give the module one name, in its source and in its build"});
+    finding.remedies.push_back({"use the same module name in its source and in its build"});
   }
   return finding;
 }
@@ -84,7 +84,7 @@ Finding missing_entry(const fs::path& path, const std::string& module,
 Finding impossible_rebuild(const CannotRebuild& rebuild, const std::string& module,
                            const Root& root) {
   Finding finding{Cause::stale_build_cache, rebuild.lacking, Severity::error,
-                  format("the editable install of {} needs {}, which is gone", module,
+                  format("the editable install of {} needs {}, which no longer exists", module,
                          shown_path(rebuild.lacking, root))};
   finding.observe("it runs its build again at each import");
   finding.remedies.push_back(
@@ -147,8 +147,9 @@ Finding explain_import_failure(const ImportFailure& failure, const PythonHost& p
   if (const std::optional<fs::path> site = site_folder_above(path);
       site && contains(python.installation.search_path, *site) &&
       !contains(python.installation.site_folders, *site)) {
-    finding.remedies.insert(finding.remedies.begin(),
-                            {format("take {} off Python's path: it is another Python's", *site)});
+    finding.remedies.insert(
+        finding.remedies.begin(),
+        {format("remove {} from Python's path: it belongs to another Python", *site)});
   }
   return finding;
 }

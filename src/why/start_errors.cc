@@ -11,23 +11,23 @@ namespace {
 constexpr int longest_script_chain = 8;
 
 Finding absent_interpreter(const std::string& script, const std::string& name, const Root& root) {
-  std::string state = contains(name, '/') ? "is absent" : "is not on PATH";
+  std::string state = contains(name, '/') ? "is missing" : "is not on PATH";
   if (contains(name, '/') && root.is_file(name)) {
-    state = "may not be executed";
+    state = "cannot be executed (permission denied)";
   }
   Finding finding{Cause::missing_interpreter, name, Severity::error,
                   format("the interpreter {} {}", name, state)};
-  finding.observe(format("the #! line of {} names it", script));
+  finding.observe(format("it is in the #! line of {}", script));
   if (name.ends_with('\r')) {
-    finding.observe("that line ends in a carriage return, as lines do on Windows");
-    finding.remedies.push_back(
-        {"give the script Unix line endings", shell_join({"sed", "-i", "s/\\r$//", "--", script})});
+    finding.observe("that line ends in a carriage return (a Windows line ending)");
+    finding.remedies.push_back({"convert the script to Unix line endings",
+                                shell_join({"sed", "-i", "s/\\r$//", "--", script})});
   } else if (contains(name, ' ')) {
     finding.remedies.push_back(
         {"the kernel passes the rest of the line as one word: use `env -S`"});
   } else {
     finding.remedies.push_back(
-        {"install it, or correct the line; an environment that was moved must be made again"});
+        {"install it, or correct the line; an environment that was moved must be created again"});
   }
   return finding;
 }
@@ -39,13 +39,13 @@ Finding built_for_other_cpu(const std::string& path, const std::string& built_fo
   Finding finding{Cause::wrong_architecture, fs::path(path).filename(), Severity::error,
                   format("{} is built for {}, not for {}", path, built_for, wanted.name())};
   finding.remedies.push_back({format(
-      "get a build for {} Linux; to judge it for its own system, give --root", wanted.name())});
+      "get a build for {} Linux; to check it for its own system, pass --root", wanted.name())});
   return finding;
 }
 
 Finding lacks_execute_permission(const std::string& path) {
   Finding finding{Cause::permission_denied, path, Severity::error,
-                  format("{} may not be executed", path)};
+                  format("{} cannot be executed (permission denied)", path)};
   finding.remedies.push_back({"make it executable, unless its file system is mounted noexec",
                               shell_join({"chmod", "u+x", "--", path})});
   return finding;

@@ -22,7 +22,7 @@ std::optional<Finding> check_wheel_platform(const std::string& wheel, const Whee
     return std::nullopt;
   }
   Finding finding{Cause::symbol_version_missing, format("GLIBC_2.{}", *oldest), Severity::error,
-                  format("{} needs glibc 2.{}, and this system has glibc 2.{}", wheel, *oldest,
+                  format("{} needs glibc 2.{}, but this system has glibc 2.{}", wheel, *oldest,
                          glibc->minor_version)};
   finding.observe(pip_refuses_it);
   finding.remedies.push_back(
@@ -45,7 +45,7 @@ std::optional<Finding> check_wheel_python(const std::string& wheel, const WheelT
   if (wanted.empty()) {
     return Finding{.cause = Cause::python_version_mismatch,
                    .subject = pythons,
-                   .summary = format("{} is built for {}, which is no CPython 3", wheel, pythons),
+                   .summary = format("{} is built for {}, which is not CPython 3", wheel, pythons),
                    .remedies = {{"get or make a build for your Python"}}};
   }
   if (python == nullptr) {

@@ -92,8 +92,9 @@ std::string why_missing_is_tolerated(const fs::path& folder, const Strings& inst
   }
   return awaited.empty()
              ? ""
-             : format("the wheel requires {}, which this Python lacks and pip would add",
-                      join_first(awaited, 3));
+             : format(
+                   "the wheel requires {}, which this Python does not have; pip would install it",
+                   join_first(awaited, 3));
 }
 
 }  // namespace

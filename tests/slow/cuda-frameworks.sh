@@ -20,8 +20,8 @@ listed_by_cuobjdump() {
     LC_ALL=C sort -u
 }
 
-# is_sound MODULE
-is_sound() {
+# is_healthy MODULE
+is_healthy() {
   local library listed compared=0
   is_healthy "$1"
   is_clean underpin why --gpu sm_90 --import "$1" --python env/bin/python
@@ -39,22 +39,22 @@ is_sound() {
 
 try_torch() {
   new_venv python3 torch numpy
-  is_sound torch
+  is_healthy torch
 }
 
 try_old_torch() {
   new_venv python3 torch==2.5.1 'numpy<2'
-  is_sound torch
+  is_healthy torch
 }
 
 try_jax() {
   new_venv python3 'jax[cuda12]'
-  is_sound jax
+  is_healthy jax
 }
 
 try_tensorflow() {
   new_venv python3 'tensorflow[and-cuda]'
-  is_sound tensorflow
+  is_healthy tensorflow
 }
 
 run_chosen try "${@:2}"

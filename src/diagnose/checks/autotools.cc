@@ -94,7 +94,7 @@ void check_autotools(Finding& finding, const Clue& clue, const Failure& failure)
   std::erase_if(missing, is_present);
   std::erase_if(needed, is_present);
   if (!needed.empty()) {
-    finding.observe(format("that step needs {}, which PATH lacks", join(needed, ", ")));
+    finding.observe(format("that step needs {}, which PATH does not have", join(needed, ", ")));
     failure.supplier().offer(finding, {Need::Kind::program, needed.front()});
     add_other_autotools(finding, failure);
     return;

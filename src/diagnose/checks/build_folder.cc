@@ -43,7 +43,7 @@ std::optional<Finding> cause_in_cuda_entries(const Failure& failure) {
       failure.fact("broken_compiler").empty() ? std::nullopt : build_folder_of(failure);
   CmakeCache cache = folder ? read_cmake_cache(*folder) : CmakeCache();
   if (cache["CMAKE_CUDA_COMPILER"].ends_with("-NOTFOUND")) {
-    Finding finding{Cause::missing_tool, "nvcc", Severity::error, "CMake finds no nvcc"};
+    Finding finding{Cause::missing_tool, "nvcc", Severity::error, "CMake cannot find nvcc"};
     finding.observe("its cache has CMAKE_CUDA_COMPILER-NOTFOUND");
     failure.supplier().offer(finding, {Need::Kind::program, "nvcc"});
     return finding;
@@ -56,8 +56,8 @@ std::optional<Finding> cause_in_cuda_entries(const Failure& failure) {
   Effects effects;
   refresh_cache(effects, {entry}, failure);
   Finding finding{Cause::stale_build_cache, entry, Severity::error,
-                  format("a run that failed has left {} empty in the cache", entry)};
-  finding.remedies.push_back({"make CMake work it out again",
+                  format("an earlier failed run left {} empty in the cache", entry)};
+  finding.remedies.push_back({"make CMake detect it again",
                               shell_join({"cmake", "-U", entry, real_path(*folder)}), false,
                               Adjust{effects}});
   return finding;
@@ -129,8 +129,9 @@ void check_stale_cache(Finding& finding, const Clue& clue, const Failure& failur
   if (!library_stem(fs::path(gone).filename()).empty() && entries.empty()) {
     finding.cause = Cause::missing_link_library;
     finding.subject = gone;
-    finding.summary = format("the build names {}, which does not exist", gone);
-    finding.observe("the CMake cache does not have that path, so the project itself may name it");
+    finding.summary = format("the build refers to {}, which does not exist", gone);
+    finding.observe(
+        "the CMake cache does not have that path, so it may come from the project's own files");
     finding.remedies.push_back({"build or install the file, or correct its path"});
     return;
   }
@@ -148,7 +149,7 @@ void check_stale_cache(Finding& finding, const Clue& clue, const Failure& failur
                                cache["CMAKE_GENERATOR"])
                       : format("{} has it as {}", file, join_first(entries, most_entries_named)));
   finding.remedies.push_back(
-      {"drop what the folder remembers, and configure again with your options",
+      {"delete the folder's cached settings, and configure again with your options",
        shell_join({"rm", "-r", "--", file, file.parent_path() / "CMakeFiles"})});
 }
 

@@ -71,7 +71,7 @@ void advise_on_switch(Finding& finding, const Switch& needed, const CmakeProject
     return;
   }
   if (!scripts.empty()) {
-    finding.remedies.push_back({format("configure through {}, which sets {}",
+    finding.remedies.push_back({format("configure using {}, which sets {}",
                                        short_path(scripts.front()), needed.variable)});
   }
   const std::string setting = format("-D{}={}", needed.variable, needed.wanted ? "ON" : "OFF");
@@ -105,13 +105,13 @@ void check_missing_target(Finding& finding, const Clue& clue, const Failure& fai
   finding.observe("it is defined at " + place_of(*definition));
   std::vector<CmakeCall> steps = project.route_to(definition->file);
   if (steps.empty() && definition->file != real_path(source / "CMakeLists.txt")) {
-    finding.observe("no include() or add_subdirectory() names that file");
+    finding.observe("no include() or add_subdirectory() refers to that file");
   }
   steps.insert(steps.begin(), *definition);
   for (const CmakeCall& step : steps) {
     if (!step.conditions.empty()) {
       finding.observe(format("{} {} only if {}", place_of(step),
-                             &step == &steps.front() ? "defines it" : "leads there",
+                             &step == &steps.front() ? "defines it" : "reaches that file",
                              join(step.conditions, " and ")));
     }
     for (const std::string& condition : step.conditions) {

@@ -62,7 +62,7 @@ void offer_host_compilers(Finding& finding, const ToolCopies& compilers, std::ui
                                : std::nullopt) {
     finding.remedies.push_back(*install);
     finding.remedies.push_back(
-        {"then name it with -ccbin, or in CUDAHOSTCXX for a new CMake build folder"});
+        {"then pass it with -ccbin, or set CUDAHOSTCXX for a new CMake build folder"});
   }
 }
 

@@ -13,8 +13,10 @@ Remedy remedy_for_no_module(const DriverState& driver) {
     return {"no NVIDIA card is on this machine's PCI bus: run it where there is a GPU"};
   }
   if (driver.has_nouveau) {
-    return {"nouveau holds the card: install NVIDIA's driver from the distribution, and reboot", "",
-            true};
+    return {
+        "the nouveau driver is using the card: install NVIDIA's driver from the distribution, and "
+        "reboot",
+        "", true};
   }
   return {"load the module; if that fails, install the driver for the running kernel",
           "sudo modprobe nvidia", true};
@@ -40,7 +42,7 @@ std::vector<DriverTest> test_driver(const DriverState& driver, const Environment
       {"libcuda.so.1 is the toolkit's stub",
        driver.is_stub,
        Cause::driver_missing,
-       {format("take {} off the library path", driver.searched_folder), "", false,
+       {format("remove {} from the library path", driver.searched_folder), "", false,
         Adjust{{{{"LD_LIBRARY_PATH", Exposure::Mode::remove, Exposure::Base::machine,
                   fs::absolute(driver.searched_folder / ".").parent_path()}}}}}},
       {"the nvidia kernel module is not loaded", is_usual && !has_module, Cause::driver_missing,
@@ -50,26 +52,28 @@ std::vector<DriverTest> test_driver(const DriverState& driver, const Environment
        Cause::driver_missing,
        {"start the container with --gpus all, or --nv under Apptainer; on a host, install the "
         "driver's libraries"}},
-      {"the kernel module and libcuda.so.1 are of different versions",
+      {"the kernel module and libcuda.so.1 have different versions",
        versions_differ,
        Cause::driver_library_mismatch,
        {"reboot, so that the module matches the libraries", "", true}},
       {"CUDA_VISIBLE_DEVICES hides every GPU",
        hides_all_gpus(environment),
        Cause::gpu_not_visible,
-       {"show them again; in a batch job, ask for a GPU instead", "unset CUDA_VISIBLE_DEVICES"}},
-      {"there is no /dev/nvidia0 or the like",
+       {"make the GPUs visible again; in a batch job, ask for a GPU instead",
+        "unset CUDA_VISIBLE_DEVICES"}},
+      {"there is no /dev/nvidia0 or similar device file",
        is_usual && has_module && driver.gpu_nodes == 0,
        Cause::gpu_not_visible,
-       {"pass the GPU into the container; on a host, make the nodes", "nvidia-modprobe -c 0"}},
+       {"pass the GPU into the container; on a host, create the device files",
+        "nvidia-modprobe -c 0"}},
       {"the nvidia_uvm module or /dev/nvidia-uvm is missing",
        is_usual && has_module && !(driver.has_uvm_module && driver.has_uvm_node),
        Cause::gpu_not_visible,
-       {"load the module and make its node", "nvidia-modprobe -u -c 0"}},
-      {"this user may not open /dev/nvidia*",
+       {"load the module and create its device file", "nvidia-modprobe -u -c 0"}},
+      {"this user has no permission to open /dev/nvidia*",
        !driver.may_open_nodes,
        Cause::permission_denied,
-       {"join the group that owns those nodes, which is usually video", "", true}},
+       {"join the group that owns those device files, which is usually video", "", true}},
   };
 }
 
@@ -107,7 +111,8 @@ void check_unknown_cuda_error(Finding& finding, const Clue& clue, const Failure&
       test_driver(observe_driver(failure.environment), failure.environment);
   const DriverTest* fault = first_that_holds(tests);
   for (const DriverTest& test : tests) {
-    finding.observe(format("{}: {}", test.holds ? "true here" : "ruled out here", test.candidate));
+    finding.observe(
+        format("{}: {}", test.holds ? "true here" : "not the cause here", test.candidate));
     if (&test == fault) {
       break;
     }

@@ -57,8 +57,9 @@ bool blame_header_without_library(Finding& finding, const Failure& failure) {
       const fs::path file = real_path(folder / header);
       if (is_header_of(header, finding.subject) && !is_in_store(file) &&
           !is_within(file, "/usr/include")) {
-        finding.observe(format("a repair gives the compiler {}, and the library is not beside that",
-                               short_path(file)));
+        finding.observe(
+            format("a repair gives the compiler {}, but the library is not installed with it",
+                   short_path(file)));
         finding.remedies.push_back(
             {"build the library that belongs to that header, or undo that repair and install the "
              "library's development package"});
@@ -132,7 +133,7 @@ void check_missing_link_library(Finding& finding, const Clue& clue, const Failur
   }
   failure.supplier().offer_unless_present(
       finding, {Need::Kind::link_library, finding.subject},
-      "this link cannot use it: check for -static, -m32, and conda's or a cross compiler");
+      "the linker cannot use it here: check for -static, -m32, and conda's or a cross compiler");
   offer_development_link(finding, failure);
 }
 

@@ -11,7 +11,7 @@ void check_missing_library(Finding& finding, const Clue& clue, const Failure& fa
   if (contains(clue.subject, '/')) {
     finding.summary = format("{} is opened by its path, and there is no such file", clue.subject);
     finding.remedies.push_back(
-        {"no search path applies: build or install the file, or correct the path"});
+        {"search paths are not used for it: build or install the file, or correct the path"});
     return;
   }
   Loader loader(failure.environment);

@@ -97,7 +97,7 @@ Remedy leaving_conda(const fs::path& used, const fs::path& right, const Failure&
   }
   refresh_cache(effects, entries, failure);
   effects.stale = {"build.ninja"};  // so that Meson looks for its programs again
-  return {format("take {} off PATH, so that {} is used", programs, right), failure.fix_command(),
+  return {format("remove {} from PATH, so that {} is used", programs, right), failure.fix_command(),
           false, Adjust{effects}};
 }
 
@@ -109,11 +109,11 @@ void report_shadowing(Finding& finding, const fs::path& used, const fs::path& ri
   finding.subject = "python";
   const auto folder = build_folder_of(failure);
   finding.observe(format("{} comes first on PATH{}", used.parent_path(),
-                         folder ? ", and the build folder now remembers it" : ""));
+                         folder ? ", and the build folder has cached it" : ""));
   if (const std::string package = failure.fact("python_package"); !package.empty()) {
     const std::string setting =
         format("-D{}_EXECUTABLE={}", package == "PythonInterp" ? "PYTHON" : package, right);
-    finding.remedies.push_back({"name the other Python to CMake",
+    finding.remedies.push_back({"tell CMake to use the other Python",
                                 folder ? shell_join({"cmake", setting, real_path(*folder)})
                                        : shell_join({"cmake", setting})});
   }
@@ -145,7 +145,8 @@ bool offer_build_without_isolation(Finding& finding, const Clue& clue) {
                               "export PIP_NO_BUILD_ISOLATION=0 UV_NO_BUILD_ISOLATION=1", false,
                               Adjust{{{Exposure::setting("PIP_NO_BUILD_ISOLATION", "0"),
                                        Exposure::setting("UV_NO_BUILD_ISOLATION", "1")}}}});
-  finding.remedies.push_back({"for good, pass --no-build-isolation to the installer"});
+  finding.remedies.push_back(
+      {"to fix this permanently, pass --no-build-isolation to the installer"});
   return true;
 }
 
@@ -218,7 +219,7 @@ void check_missing_module(Finding& finding, const Clue& clue, const Failure& fai
                                : ", so another Python, or another sys.path, was in use"));
     return;
   }
-  finding.observe(format("{}{}{}, and lacks it",
+  finding.observe(format("{}{}{}, and it does not have the module",
                          is_known ? "the Python is " : "the Python is probably ", used,
                          is_condas(used) ? ", which is conda's" : ""));
   if (offer_misspelt_path(finding, used, failure) || adopt_abi_verdict(finding, used, failure)) {

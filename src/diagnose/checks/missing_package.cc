@@ -165,7 +165,7 @@ void check_missing_package(Finding& finding, const Clue& clue, const Failure& fa
   if (clue.subject == "MPI" || clue.subject.starts_with("MPI_") ||
       (clue.subject.starts_with("mpi-") && build_folder_of(failure))) {
     finding.subject = "MPI";
-    finding.summary = "the configure step does not find MPI";
+    finding.summary = "the configure step cannot find MPI";
     offer_mpi_for_building(finding, failure);
     if (const auto install = install_known_package("MPI", failure.user_environment)) {
       finding.remedies.push_back(*install);
@@ -207,11 +207,11 @@ void check_required_version(Finding& finding, const Clue& clue, const Failure& f
   }
   if (need) {
     finding.cause = Cause::missing_package;
-    finding.summary = format("the configure step does not find {}", clue.subject);
+    finding.summary = format("the configure step cannot find {}", clue.subject);
     failure.supplier().offer(finding, *need);
   } else {
     finding.summary =
-        format("the configure step finds no {} of the version that it needs", clue.subject);
+        format("the configure step cannot find the required version of {}", clue.subject);
     finding.remedies.push_back(package_with_any_of(meanings, failure));
   }
 }

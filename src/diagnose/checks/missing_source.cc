@@ -34,8 +34,8 @@ void check_missing_source(Finding& finding, const Clue& clue, const Failure& /*f
          shell_join({"git", "-C", *top, "submodule", "update", "--init", "--recursive"})});
   } else {
     finding.remedies.push_back(
-        {"this is no clone, so git cannot fetch it: clone the project with --recursive, or use its "
-         "release archive"});
+        {"this folder is not a git clone, so git cannot fetch it: clone the project with "
+         "--recursive, or use its release archive"});
   }
 }
 

@@ -38,7 +38,7 @@ void name_compiler_variables(Finding& finding, const Failure& failure) {
     if (!contains(words(value), finding.subject)) {
       continue;
     }
-    finding.observe(format("{} names it", variable));
+    finding.observe(format("it is set in {}", variable));
     Remedy usual{"or use the default compiler", format("unset {}", variable)};
     if (finding.subject.starts_with(format("{}-conda", host_processor))) {
       usual = {"use the default compiler in place of conda's, which is not installed",
@@ -71,8 +71,8 @@ void check_missing_tool(Finding& finding, const Clue& clue, const Failure& failu
       finding.observe(format("{} is on PATH", *other));
     }
     finding.remedies.push_back(
-        {"it is run by its path: install it there, or correct the variable or cache that names "
-         "it"});
+        {"it is run by its path: install it there, or correct the variable or cache that has this "
+         "path"});
     return;
   }
   const std::optional<Need> of_module = contains_text(clue.line.text, "Could NOT find")
@@ -109,11 +109,12 @@ bool blame_moved_environment(Finding& finding, const fs::path& absent, const Fai
       !contains_text(read_settings_file(*program), absent.native())) {
     return false;
   }
-  finding.summary =
-      format("the environment {} was made as {}, and its scripts still name that", prefix, before);
-  finding.remedies = {{format(
-      "move it back, or make it anew where it is; until then, run its scripts as arguments of {}",
-      prefix / "bin" / absent.filename())}};
+  finding.summary = format(
+      "the environment {} was created at {}, and its scripts still use that path", prefix, before);
+  finding.remedies = {
+      {format("move it back, or create it again in its new place; until then, run its scripts as "
+              "arguments of {}",
+              prefix / "bin" / absent.filename())}};
   return true;
 }
 

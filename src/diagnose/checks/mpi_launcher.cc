@@ -122,7 +122,7 @@ bool describe_mismatch(Finding& finding, const fs::path& launcher, const Failure
     return false;
   }
   finding.summary =
-      format("{} is {}'s, and the program is linked with {}", launcher, abi, linked->abi);
+      format("{} belongs to {}, but the program is linked with {}", launcher, abi, linked->abi);
   finding.observe(format("{} loads {}", short_path(linked->program), linked->library));
   offer_launcher_of(finding, *linked, failure);
   return true;

@@ -164,14 +164,14 @@ void describe_older_library(Finding& finding, const Unresolved& unresolved, cons
   finding.cause = has_tag ? Cause::symbol_version_missing : Cause::undefined_reference;
   finding.subject = has_tag ? unresolved.tag : finding.subject;
   const std::string wanted = has_tag ? unresolved.tag : demangle(unresolved.symbol);
-  finding.summary = format("{} needs {}, and the link is given an older {}",
+  finding.summary = format("{} needs {}, but the linker gets an older {}",
                            short_path(unresolved.importer), wanted, older.file_name);
   finding.observe(
       format("{} lacks it{}", short_path(older.path()),
              newer.empty() ? "" : format(", and {} has it", short_path(newer.front().path()))));
   finding.avoid = {
-      "do not copy a newer one over the system's; --allow-shlib-undefined only moves the error to "
-      "the start of the program"};
+      "do not overwrite the system's copy with a newer one; --allow-shlib-undefined only moves the "
+      "error to the start of the program"};
   if (const auto gcc = first_gcc_with(unresolved.tag)) {
     finding.observe(format("{} came with GCC {}", unresolved.tag, *gcc));
   }

@@ -91,7 +91,7 @@ void check_python_path(Finding& finding, const Clue& clue, const Failure& failur
     }
   }
   if (!effects.exposures.empty()) {
-    finding.remedies.push_back({"take what is another Python's off PYTHONPATH",
+    finding.remedies.push_back({"remove the other Python's folders from PYTHONPATH",
                                 failure.fix_command(), false, Adjust{effects}});
   }
 }

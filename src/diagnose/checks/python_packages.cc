@@ -93,9 +93,9 @@ bool blame_cpu_only_torch(Finding& finding, const Clue& clue) {
   }
   finding.cause = Cause::cpu_only_build;
   finding.subject = "torch";
-  finding.summary = "this torch is built for the CPU alone, so it builds no CUDA extension";
+  finding.summary = "this torch is a CPU-only build, so it cannot build CUDA extensions";
   finding.observe(
-      format("{}/version.py names no CUDA, and then torch ignores CUDA_HOME", folders.back()));
+      format("{}/version.py has no CUDA version, so torch ignores CUDA_HOME", folders.back()));
   finding.remedies.push_back(
       {"install a build of torch for CUDA, or build the extension for the CPU"});
   return true;

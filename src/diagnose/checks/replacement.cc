@@ -64,7 +64,7 @@ bool offer_end_of_preload(Finding& finding, const std::string& soname, const std
   for (const fs::path& entry : failure.user_environment.path_list("LD_PRELOAD")) {
     if (const ElfFile library(entry);
         library.soname() == soname && !library.versions().defines(tag)) {
-      const std::string summary = format("take {} off LD_PRELOAD", short_path(entry));
+      const std::string summary = format("remove {} from LD_PRELOAD", short_path(entry));
       std::erase_if(finding.remedies, [&](const Remedy& one) { return one.summary == summary; });
       finding.remedies.insert(
           finding.remedies.begin(),
@@ -153,7 +153,7 @@ void offer_library_with_symbol(Finding& finding, const Clue& clue, const Failure
   if (load_importer(trial, need.importers.front(), need.host).value().loads() &&
       !objection_to({definers.front().parent_path(), need.name}, need, with_preload)) {
     finding.remedies.insert(finding.remedies.begin(),
-                            preloading(definers.front(), "the one library here that defines it"));
+                            preloading(definers.front(), "the only library here that defines it"));
   }
 }
 
@@ -165,7 +165,8 @@ void offer_early_load(Finding& finding, const Clue& clue, const Failure& failure
   const fs::path library =
       found ? fs::path(found->path) : fs::absolute(clue.subject).lexically_normal();
   if (!ElfFile(library).defect_as_library()) {
-    finding.remedies.push_back(preloading(library, "so that it has its TLS from the start"));
+    finding.remedies.push_back(
+        preloading(library, "so that it gets thread-local storage when the program starts"));
   }
 }
 

@@ -82,10 +82,10 @@ void describe_access(Finding& finding, const fs::path& path) {
     finding.observe(format("{} is on a file system that is mounted noexec", place));
     finding.remedies.push_back({"move it to a file system that allows execution"});
   } else if (lacks_execute_bit) {
-    finding.observe(format("{} is yours, and is not executable", short_path(place)));
+    finding.observe(format("{} belongs to you, but is not executable", short_path(place)));
     finding.remedies.push_back({"make it executable", shell_join({"chmod", "u+x", "--", place})});
   } else if (!access->may_write || !access->may_read) {
-    finding.observe(format("{} belongs to {} and has mode {:o}, so you may not {} it",
+    finding.observe(format("{} belongs to {} and has mode {:o}, so you cannot {} it",
                            short_path(place),
                            access->is_mine      ? "you"
                            : access->owner == 0 ? "root"
@@ -117,7 +117,7 @@ void check_open_files(Finding& finding, const Clue& /*clue*/, const Failure& /*f
 void check_memory(Finding& finding, const Clue& clue, const Failure& failure) {
   if (clue.traits.name == "sigkill" && failure.memory_kills == 0) {
     finding.cause = Cause::undetermined;
-    finding.summary = "a process was killed by SIGKILL, and here that was not for want of memory";
+    finding.summary = "a process was killed by SIGKILL, but not because memory ran out";
     finding.observe("the kernel's count of out-of-memory kills did not rise during the run");
     finding.remedies.push_back(
         {"look for a time limit, a scheduler or a user that killed it; if it ran in a container or "
@@ -125,7 +125,7 @@ void check_memory(Finding& finding, const Clue& clue, const Failure& failure) {
     return;
   }
   if (failure.memory_kills > 0) {
-    finding.observe(format("the kernel counted {} for want of memory during the run",
+    finding.observe(format("the kernel counted {} because memory ran out during the run",
                            counted(*failure.memory_kills, "kill")));
   }
   const MemorySize size = memory_size();
@@ -133,7 +133,7 @@ void check_memory(Finding& finding, const Clue& clue, const Failure& failure) {
                                       human_size(*size.limit), human_size(size.machine))
                              : format("this machine has {} of memory", human_size(size.machine)));
   if (const Limit limit = address_space_limit(); limit.soft) {
-    finding.observe(format("ulimit -v holds each process to {}", human_size(*limit.soft)));
+    finding.observe(format("ulimit -v limits each process to {}", human_size(*limit.soft)));
     if (limit.soft != limit.hard) {
       finding.remedies.push_back(raising(Resource::address_space, "address space"));
     }
@@ -165,8 +165,8 @@ void check_disks(Finding& finding, const Clue& clue, const Failure& failure) {
   }
   if (!is_any_full) {
     finding.observe(
-        "none is full now: a quota, or files that were deleted as the command failed, "
-        "would explain that");
+        "no disk is full now; the cause may be a quota, or files that were deleted when the "
+        "command failed");
   }
 }
 
@@ -181,7 +181,7 @@ void check_permission(Finding& finding, const Clue& clue, const Failure& failure
   if (access && !access->is_mine && !access->may_write && home && *home != "/" &&
       is_within(place, *home)) {
     finding.remedies.push_back(
-        {"it is in your home folder, so take it back",
+        {"it is in your home folder, so make yourself its owner again",
          format("sudo chown -R \"$USER\" -- {}", shell_quote(place.native())), true});
   }
 }
@@ -219,7 +219,8 @@ void check_address_space(Finding& finding, const Clue& clue, const Failure& fail
   finding.summary =
       format("{} does not fit into the address space that this process may have", library);
   check_memory(finding, clue, failure);
-  finding.remedies.push_back({"for good, raise `ulimit -v`, or the job's limit of virtual memory"});
+  finding.remedies.push_back(
+      {"to fix this permanently, raise `ulimit -v`, or the job's limit of virtual memory"});
 }
 
 }  // namespace underpin

@@ -18,7 +18,7 @@ int fatal_signal(const Ending& ending) {
 
 Finding killed(const Failure& failure) {
   Finding finding{Cause::out_of_memory, "", Severity::error,
-                  "the command was killed for want of memory"};
+                  "the command was killed because memory ran out"};
   check_memory(finding, {.traits = {.name = "sigkill"}}, failure);
   return finding;
 }
@@ -44,7 +44,7 @@ std::optional<Finding> mismatch_behind_crash(const Failure& failure, int signal)
       hazard.severity = Severity::error;
       hazard.evidence.insert(
           hazard.evidence.begin(),
-          {format("the command died of signal {} ({}), and this is the likely reason", signal,
+          {format("the command was killed by signal {} ({}), and this is the likely reason", signal,
                   sigdescr_np(signal))});
       return std::move(hazard);
     }
@@ -61,8 +61,8 @@ std::optional<Finding> explain_fatal_signal(const Failure& failure) {
   }
   if (signal == SIGILL) {
     Finding finding{Cause::illegal_instruction, "", Severity::error,
-                    "the command met an instruction that this CPU does not have, or a trap that "
-                    "its compiler put in"};
+                    "the command reached an instruction that this CPU does not have, or a trap "
+                    "that its compiler inserted"};
     check_cpu(finding, {}, failure);
     return finding;
   }
@@ -85,7 +85,7 @@ void check_cpu(Finding& finding, const Clue& /*clue*/, const Failure& /*failure*
   finding.observe(lacking.empty() ? "this CPU has all the usual extensions"
                                   : format("this CPU lacks {}", join(lacking, ", ")));
   if (contains(flags, "hypervisor")) {
-    finding.observe("it is a virtual machine's, which may hide what the host has");
+    finding.observe("this is a virtual machine, which may hide features of the host's CPU");
   }
 }
 

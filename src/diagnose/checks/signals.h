@@ -5,7 +5,7 @@
 
 namespace underpin {
 
-/// The cause of a death by SIGKILL, SIGILL or a crash, if the machine shows one.
+/// The cause of a SIGKILL, SIGILL or a crash, if the machine shows one.
 std::optional<Finding> explain_fatal_signal(const Failure& failure);
 
 /// Says which instructions this CPU lacks.

@@ -31,7 +31,8 @@ void offer_repair_of_signature(Finding& finding, const Clue& clue, const Failure
   const Remedy remedy =
       effects.flags.empty()
           ? Remedy{"run it after " + join(commands, "; "), "", false, Adjust{effects}}
-          : Remedy{format("add {} to each compile, with no edit", shell_join(effects.flags)),
+          : Remedy{format("add {} to each compile command, without editing any file",
+                          shell_join(effects.flags)),
                    failure.fix_command(), false, Adjust{effects}};
   if (!failure.command.empty()) {
     finding.remedies.insert(finding.remedies.begin(), remedy);

@@ -67,8 +67,9 @@ void blame_library_left_out(Finding& finding, const Clue& clue, const Failure& f
   const fs::path& library = definers.front();
   finding.cause = Cause::undefined_reference;
   finding.summary = format("nothing in the link defines {}", symbol);
-  finding.observe(format("{} defines it, in the same string ABI, and the link does not name that",
-                         short_path(library)));
+  finding.observe(
+      format("{} defines it, in the same string ABI, but is not on the link command line",
+             short_path(library)));
   finding.remedies.push_back({format("add -L{} {} after the objects",
                                      short_path(library.parent_path()), option_for(library))});
 }

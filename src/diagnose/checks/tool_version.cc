@@ -70,7 +70,8 @@ void offer_download(Finding& finding, const std::string& name, const std::string
   }
   if (name == "cmake" || name == "ninja" || name == "meson") {
     finding.remedies.push_back(
-        {"for good, install another from its makers' wheel, in a virtual environment",
+        {"to fix this permanently, install another version from its official wheel, in a virtual "
+         "environment",
          shell_join({"python3", "-m", "pip", "install", name + versions})});
   }
 }
@@ -118,15 +119,18 @@ bool offer_later_standard(Finding& finding, const Clue& clue, const ToolCopies& 
   const std::string missing = clue.detail("missing");
   finding.summary = format("{}, and the code needs a later standard{}", reason,
                            missing.empty() ? "" : " for " + missing);
-  finding.avoid = {"do not install another compiler for this: the same -std hides the same things"};
+  finding.avoid = {
+      "do not install another compiler for this: with the same -std, it gives the same error"};
   // nvcc's own front end words its errors so, and gets none of the host compiler's flags.
   if (!failure.command.empty() && !contains_text(clue.line.text, "): error:")) {
     finding.remedies.push_back(
-        {format("add -std=gnu++{} to each compile, with no edit", later), failure.fix_command(),
-         false, Adjust{{.flags = {"-std=gnu++" + later}, .compilers = {Compiler::cxx}}}});
+        {format("add -std=gnu++{} to each compile command, without editing any file", later),
+         failure.fix_command(), false,
+         Adjust{{.flags = {"-std=gnu++" + later}, .compilers = {Compiler::cxx}}}});
   }
   finding.remedies.push_back({format(
-      "for good, build with -std=c++{} or later; in CMake, raise CMAKE_CXX_STANDARD", later)});
+      "to fix this permanently, build with -std=c++{} or later; in CMake, raise CMAKE_CXX_STANDARD",
+      later)});
   return true;
 }
 

@@ -238,7 +238,7 @@ bool blame_torch_behind_path(Finding& finding, const Clue& clue, const Failure& 
   finding.cause = Cause::environment_shadowing;
   finding.subject = "torch";
   finding.summary =
-      format("CMake has taken the torch of {}, and not that of the active Python", prefix);
+      format("CMake uses the torch of {}, not the torch of the active Python", prefix);
   finding.observe(format("{} imports {}", python_of_build(failure), short_path(own->folder)));
   finding.remedies = ways_to_give_cmake(finding, *own, failure);
   for (Remedy& remedy : finding.remedies) {
@@ -263,7 +263,7 @@ bool blame_toolkit_of_module(Finding& finding, const Clue& clue, const Failure& 
   }
   finding.cause = Cause::cuda_version_mismatch;
   finding.subject = torch->cuda;
-  finding.summary = format("the extension is built with CUDA {}, and torch with {}",
+  finding.summary = format("the extension is built with CUDA {}, but torch with {}",
                            toolkit->version, torch->cuda);
   offer_toolkit_of_torch(finding, *torch, clue, failure);
   return true;
@@ -346,11 +346,11 @@ bool blame_setup_for_torch(Finding& finding, const Clue& clue, const Failure& fa
   }
   blame_cuda_home(finding, clue, failure);
   if (clue.subject == "CUDA") {
-    finding.summary = "torch finds no CUDA toolkit to build with";
+    finding.summary = "torch cannot find a CUDA toolkit to build with";
   }
   offer_toolkit_of_torch(finding, *torch, clue, failure);
   finding.remedies.push_back({format(
-      "to fix this permanently, install CUDA {}, and name it in CUDA_HOME and PATH", torch->cuda)});
+      "to fix this permanently, install CUDA {}, and set CUDA_HOME and PATH to it", torch->cuda)});
   return true;
 }
 

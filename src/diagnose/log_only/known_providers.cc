@@ -49,11 +49,12 @@ Remedy installing_wheel(const Need& need, Strings wheels, const LoggedMachine& m
     wheels = {*fitting};
   }
   const std::string names = join(wheels, " or ");
-  return {need.kind == Need::Kind::python_module
-              ? format("install {} for the Python that failed", names)
-              : format("install the wheel {}, and if need be put its folder in site-packages on {}",
-                       names, need.search_variable()),
-          pip_command(wheels.front())};
+  return {
+      need.kind == Need::Kind::python_module
+          ? format("install {} for the Python that failed", names)
+          : format("install the wheel {}, and if necessary put its folder in site-packages on {}",
+                   names, need.search_variable()),
+      pip_command(wheels.front())};
 }
 
 /// The command is for the likelier family of distributions, and the text has the other's.
@@ -138,18 +139,18 @@ Remedy searching_packages(const Need& need) {
       parts ? format(", whose name on Debian probably starts with {}{}",
                      replace_all(lower_case((*parts)["stem"]), "_", "-"), (*parts)["number"])
             : "";
-  return {format("if it comes from a package, find that{} (on Fedora or RHEL: `{} {}`)", guess,
-                 PackageManager::called("dnf").search, shell_quote("*/" + file)),
+  return {format("if it comes from a package, find the package{} (on Fedora or RHEL: `{} {}`)",
+                 guess, PackageManager::called("dnf").search, shell_quote("*/" + file)),
           format("{} {}", PackageManager::called("apt-get").search, shell_quote('/' + file))};
 }
 
 Remedy showing_installed_copy(const Need& need) {
   if (need.kind == Need::Kind::cmake_package) {
-    return {format("if {} is installed already, name its prefix in CMAKE_PREFIX_PATH", need.name)};
+    return {format("if {} is installed already, add its prefix to CMAKE_PREFIX_PATH", need.name)};
   }
   if (need.kind == Need::Kind::pkg_config) {
     return {
-        format("if {} is installed already, name its prefix to the configure step, or put the "
+        format("if {} is installed already, pass its prefix to the configure step, or put the "
                "folder of its .pc file on PKG_CONFIG_PATH",
                need.name)};
   }
@@ -162,8 +163,8 @@ Remedies remedies_for_mpi(const Need& need, const Clue& clue, const LoggedMachin
   Remedies remedies;
   if (meanings.size() > 1) {
     remedies.push_back(
-        {format("{} is from {}, or from {}, and neither stands in for the other; the file that "
-                "needs it was built for Open MPI if `nm -D` shows ompi_ symbols in it",
+        {format("{} is from {}, or from {}, and one cannot replace the other; the file that needs "
+                "it was built for Open MPI if `nm -D` shows ompi_ symbols in it",
                 need.name, meanings.front().releases, meanings.back().releases),
          format("underpin provides {} --for {}", need.name,
                 contains(clue.actor(), '/') ? shell_quote(clue.actor()) : "FILE")});
@@ -229,8 +230,9 @@ Leads leads_for_file(const Need& need, const Clue& clue, const LoggedMachine& ma
     return leads;
   }
   if (need.name != clue.subject) {
-    leads.general = {{format(
-        "no search path applies to {}: build or install it, or correct the path", clue.subject)}};
+    leads.general = {
+        {format("search paths are not used for {}: build or install it, or correct the path",
+                clue.subject)}};
     return leads;
   }
   leads.general = {showing_installed_copy(need)};
@@ -243,8 +245,7 @@ Leads leads_for_file(const Need& need, const Clue& clue, const LoggedMachine& ma
     if (is_library && machine.has_conda) {
       leads.general.push_back(
           {"if conda's packages need it, one is older than the rest or from another channel: "
-           "update "
-           "them together, or make the environment again from conda-forge alone"});
+           "update them together, or create the environment again with only conda-forge"});
     }
     leads.general.push_back(searching_packages(need));
   }

@@ -28,13 +28,13 @@ std::vector<Remedy> remedies_for_gcc_runtime(const VersionTag& tag, const std::s
                                                                        : "libgcc-ng";
   const std::string install = conda_forge_command(package + (major.empty() ? "" : ">=" + major));
   if (is_in_conda(copy)) {
-    return {{format("update conda's {} to that of {}", tag.library, gcc), install},
-            {format("or, if the system's {} is newer, name that in LD_PRELOAD", tag.library)}};
+    return {{format("update conda's {} to the version from {}", tag.library, gcc), install},
+            {format("or, if the system's {} is newer, add it to LD_PRELOAD", tag.library)}};
   }
   if (machine.has_conda) {
     return {{format("put the conda environment's {} before the one that was loaded", tag.library),
              R"(export LD_LIBRARY_PATH="$CONDA_PREFIX/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}")"},
-            {"if that is too old as well, update it", install}};
+            {"if that copy is also too old, update it", install}};
   }
   std::vector<Remedy> remedies = {
       {format("put the folder with the {} of {} first on LD_LIBRARY_PATH: load the module of the "
@@ -43,8 +43,8 @@ std::vector<Remedy> remedies_for_gcc_runtime(const VersionTag& tag, const std::s
       {"or use a newer release of the distribution, or build the program on this system"}};
   if (copy.starts_with('/') && !matches_any({"/lib*", "/usr/lib*"}, copy)) {
     remedies.insert(remedies.begin(),
-                    {format("if the system's {} is newer than {}, name it in LD_PRELOAD, or take "
-                            "that folder off LD_LIBRARY_PATH",
+                    {format("if the system's {} is newer than {}, add it to LD_PRELOAD, or remove "
+                            "that folder from LD_LIBRARY_PATH",
                             tag.library, copy)});
   }
   return remedies;
@@ -69,7 +69,7 @@ std::vector<Remedy> remedies_for_tag(Finding& finding, const Clue& clue,
     return remedies_for_gcc_runtime(*tag, clue.detail("copy"), machine);
   }
   return {
-      {format("update the {0} that is loaded to {1}{2}, or take the folder of an older {0} off "
+      {format("update the {0} that is loaded to {1}{2}, or remove the folder of an older {0} from "
               "LD_LIBRARY_PATH",
               tag->library, upstream.project, releases_phrase(upstream))}};
 }

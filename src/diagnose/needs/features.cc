@@ -114,8 +114,8 @@ Findings find_dropped_features(const Failure& run) {
         continue;
       }
       Finding finding = absence->finding(run);
-      finding.summary = format("`{}` asks for {}, but the build went on without {}", feature.option,
-                               feature.name, absence->miss.need.label());
+      finding.summary = format("`{}` asks for {}, but the build continued without {}",
+                               feature.option, feature.name, absence->miss.need.label());
       if (absence->package.empty() && finding.first_action<UnpackPackage>() != nullptr) {
         finding.severity = Severity::warning;
       }

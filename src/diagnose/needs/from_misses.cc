@@ -115,7 +115,7 @@ void add_guesses(Finding& finding, Suspects suspects, const Failure& failure) {
       finding.observe("shortly before it failed, " + absence.account());
     }
     add_way(finding,
-            {format("try whether it needs {}, for {}", absence.package, absence.miss.need.label()),
+            {format("test whether it needs {}, for {}", absence.package, absence.miss.need.label()),
              failure.fix_command(), false, *unpack});
     if (unpack->need.kind == Need::Kind::program && !suspect.is_named() &&
         unpack->need.name != "pkg-config") {
@@ -168,7 +168,7 @@ void note_misses_of_prefix(Finding& finding, const Complaint& complaint, const F
              : Strings()) {
       if (error.mention_of({{Need::Kind::header, name}}, "") >= Mention::by_name) {
         finding.observe(format(
-            "the error speaks of /usr/include/{}, which only the project's packages have", name));
+            "the error mentions /usr/include/{}, which only the project's packages have", name));
         return;
       }
     }

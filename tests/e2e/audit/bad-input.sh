@@ -27,7 +27,7 @@ says 'nested more than 200 deep'
   echo 'f40()'
 } >CMakeLists.txt
 expect 0 underpin audit
-says 'too many to follow'
+says 'too many calls and loops to follow'
 
 # A few rounds are too many if each is costly: through long values, or by comparing pins.
 in_loops() { printf 'foreach(x %s)\n' "${@:2}" && echo "$1" && printf 'endforeach()\n%.0s' "${@:2}"; }
@@ -37,11 +37,11 @@ digits=$(echo {0..9})
   in_loops 'set(W ${V0} ${V1} ${V2} ${V3} ${V4})' "$digits" "$digits" "$digits" "$digits"
 } >CMakeLists.txt
 expect 0 underpin audit
-says 'too many to follow'
+says 'too many calls and loops to follow'
 in_loops $'set(USE ${M})\nif(USE)\nFetchContent_Declare(a URL https://example.org/a.tar)\nendif()' \
   "$digits" "$digits" "$digits" "$digits" >CMakeLists.txt
 expect 0 underpin audit
-says 'too many to follow'
+says 'too many calls and loops to follow'
 
 echo 'project(a)' | iconv -t UTF-16 >CMakeLists.txt
 expect 2 underpin audit

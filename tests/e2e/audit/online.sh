@@ -47,7 +47,7 @@ page error download-failed
 page warning missing-hash
 raw error archive-not-bootstrapped
 typo error download-failed'
-says 'cut off'
+says 'truncated'
 says 'HTML page'
 json .diff ''
 same "$(grep -c 'GET /good' "$scratch/server.log")" 1

@@ -34,7 +34,7 @@ agrees 1 'if(WITH_RPC)' "$ssl" 'endif()'
 first_finding missing-target kit::ssl
 json '.findings[0].evidence | map("\(.file):\(.line)") | join(" ")' \
   'core/CMakeLists.txt:3 cmake/ssl.cmake:2'
-says 'configure so that WITH_RPC holds'
+says 'configure so that WITH_RPC is true'
 agrees 0 'option(WITH_RPC "" ON)' 'if(WITH_RPC)' "$ssl" 'endif()'
 agrees 1 'option(WITH_GPU "" OFF)' 'if(WITH_GPU OR WIN32)' 'set(rpc ON)' 'endif()' \
   'if(rpc)' "$ssl" 'endif()'

@@ -10,7 +10,7 @@ never_says '::error'
 export GITHUB_ACTIONS=true
 expect 1 underpin explain --json --log-only 'a,b:c.log'
 json '.findings | length' 1
-says '::error title=underpin%3A missing-header,file=a%2Cb%3Ac.log,line=2::the compiler finds no 100%250A.h'
+says '::error title=underpin%3A missing-header,file=a%2Cb%3Ac.log,line=2::the compiler cannot find 100%250A.h'
 same "$(wc -l <"$stderr")" 1
 
 expect 1 underpin fix --json -- sh -c 'echo "No space left on device" >&2; false'

@@ -27,7 +27,7 @@ says 'gpu5 hangs: no answer in 15 s'
 says 'gpu6 gave no readable answer'
 says 'gpu7 gave no readable answer: its answer was damaged'
 never_says $'\033'
-says '7 nodes: 2 alike, 1 different, 4 without an answer'
+says '7 nodes: 2 the same, 1 different, 4 without an answer'
 
 # A probe that hangs on one node.
 rm ~/.bashrc

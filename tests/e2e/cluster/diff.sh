@@ -37,7 +37,7 @@ expect 1 underpin diff --json works.json
 json '.differences | map("\(.risk) \(.name)") | join(",")' 'medium libmpi.so.40'
 rm site/libmpi.so.40
 expect 1 underpin diff --json works.json
-first_difference 'high finds no libmpi.so.40'
+first_difference 'high cannot find libmpi.so.40'
 underpin snapshot -o broken.json ./app
 expect 1 underpin doctor --json --snapshot broken.json
 first_finding missing-library libmpi.so.40
@@ -69,9 +69,9 @@ refuses() {
   says "$2"
 }
 head -c 2000 works.json >cut.json
-refuses cut.json 'cut.json is cut off'
+refuses cut.json 'cut.json is truncated'
 jq '.underpin_snapshot = 2' works.json >newer.json
-refuses newer.json 'format 2, and this underpin reads up to 1'
+refuses newer.json 'format 2, but this underpin reads up to 1'
 jq '.machine.tools = 3' works.json >damaged.json
 refuses damaged.json '.machine.tools has the wrong type'
 underpin snapshot --markdown -o report.md

@@ -11,10 +11,10 @@ refuses() {
 }
 refuses 'either `-- SUBCOMMAND` or --from'
 refuses 'not `fix`' -- fix -- make
-refuses '`doctor --fix` does not go with cluster' -- doctor --fix
-refuses '`snapshot -o` does not go with cluster' -- snapshot -o file
+refuses '`doctor --fix` cannot be used with cluster' -- doctor --fix
+refuses '`snapshot -o` cannot be used with cluster' -- snapshot -o file
 refuses 'see `underpin why --help`' -- why --no-such-option
-refuses '--save goes with' --save out -- verify
+refuses '--save can only be used with' --save out -- verify
 refuses 'slurm or clush' --engine pbs -- doctor
 refuses "neither Slurm's srun nor clush" -- doctor
 refuses 'is not a folder' --from absent
@@ -33,4 +33,4 @@ truncate --size 900 saved/gpu010.json
 expect 1 underpin cluster --from saved
 says 'gpu[009,011-012] agree'
 says 'high    gpu008 has glibc 2.17'
-says 'gpu010 gave no readable answer: its file is cut off'
+says 'gpu010 gave no readable answer: its file is truncated'

@@ -19,7 +19,7 @@ never_finds permission-denied
 
 plant_amd_gpu 2 90010
 doctor 0
-finds warning permission-denied 'may not open /dev/kfd'
+finds warning permission-denied 'no permission to open /dev/kfd'
 
 install_rocm
 on_machine underpin snapshot -o closed.json
@@ -33,7 +33,7 @@ advises() {
 advises '{}' "sudo usermod -aG render \"\$USER\""
 advises '{is_listed_in_group: true}' 'you joined the group render after'
 advises '{group: ""}' '--group-add 109'
-advises '{holds_group: true}' 'a cgroup forbids it'
+advises '{holds_group: true}' 'a cgroup must be blocking it'
 
 chmod 660 "$planted/dev/kfd"
 unplant /dev/dri/renderD129
@@ -42,22 +42,22 @@ says 'AMD gfx1036; AMD gfx90a'
 says '/dev/kfd can be opened'
 
 HSA_OVERRIDE_GFX_VERSION=11.0.0 doctor 0
-finds warning ineffective-setting 'take a gfx1036 for a gfx1100'
+finds warning ineffective-setting 'treat a gfx1036 as a gfx1100'
 HSA_OVERRIDE_GFX_VERSION=gfx1030 doctor 0
-finds warning ineffective-setting 'gfx1030 is no version'
+finds warning ineffective-setting 'gfx1030 is not a valid version'
 
 unplant /dev/dri
 doctor 1
-finds error gpu-not-visible 'no AMD GPU has its node in /dev/dri'
+finds error gpu-not-visible '/dev/dri has no device file for an AMD GPU'
 
 unplant /dev/kfd
 doctor 1
-finds error gpu-not-visible '/dev/kfd is absent'
+finds error gpu-not-visible '/dev/kfd is missing'
 
 unplant /sys/class/kfd
 plant /sys/bus/pci/devices/0000:02:00.0/class 0x120000
 doctor 1
-finds error driver-missing 'lacks the driver that ROCm needs'
+finds error driver-missing 'does not have the driver that ROCm needs'
 
 # verify holds the same against a framework that is built for ROCm.
 mkdir -p site/torch

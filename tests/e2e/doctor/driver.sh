@@ -34,7 +34,7 @@ finds error undetermined 'the driver hangs in cuInit'
 
 chmod 000 "$planted/dev/nvidia0"
 FAKE_FAULT=cuInit:100 doctor 1
-finds error permission-denied 'may not open /dev/nvidia*'
+finds error permission-denied 'no permission to open /dev/nvidia*'
 
 new_gpu_machine
 plant_module 575.51.03
@@ -53,10 +53,10 @@ new_machine
 plant_card
 plant /sys/module/nouveau/refcnt 1
 doctor 0
-finds warning driver-missing 'nouveau holds the card'
+finds warning driver-missing 'the nouveau driver is using the card'
 plant_module_file
 doctor 1
-finds error driver-missing 'nouveau holds the card'
+finds error driver-missing 'the nouveau driver is using the card'
 says 'blacklist nouveau'
 
 unloaded
@@ -80,7 +80,7 @@ doctor 1
 finds error driver-missing 'kernel module is not loaded'
 plant /etc/modprobe.d/off.conf '# saves power' 'blacklist nvidia'
 doctor 1
-finds error driver-missing '/etc/modprobe.d/off.conf:2 bars'
+finds error driver-missing '/etc/modprobe.d/off.conf:2 blocks'
 
 unloaded
 plant /proc/acpi/bbswitch '0000:01:00.0 OFF'

@@ -11,7 +11,7 @@ doctor() { expect "$1" on_machine underpin doctor --json; }
 
 plant /etc/security/limits.conf '# raised for the link' '* soft noopen 20480' '* hard nofile 20480'
 doctor 0
-finds warning open-files-limit 'limits.conf:2 has no effect: noopen is no limit; the name is nofile'
+finds warning open-files-limit 'limits.conf:2 has no effect: noopen is not the name of a limit; the correct name is nofile'
 plant /etc/security/limits.conf '* - memlock unlimited # for RDMA' '@hpc - ' $'* hard nofile 9000\r'
 plant /etc/security/limits.d/stack.conf '* sfot stack 8192'
 doctor 0

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../lib.sh"
 source "$repository/tests/e2e/machine.sh"
 
 expect 1 underpin doctor --plan --cuda 6.5 --gpu 'GeForce GT 620M' --distro 'Ubuntu 16.04'
-says 'CUDA 6.5 needs GCC 4.8 or older, and ubuntu 16.04 comes with GCC 5'
+says 'CUDA 6.5 needs GCC 4.8 or older, but ubuntu 16.04 comes with GCC 5'
 says sm_21
 says -D_FORCE_INLINES
 says 'arch=compute_20,code=sm_21'
@@ -53,7 +53,7 @@ for pair in '12.9 debian13' '13.0 ubuntu26.04' '13.1 ubuntu26.04'; do
   expect 1 underpin doctor --json --plan --cuda "${pair% *}" --distro "${pair#* }"
   first_finding toolkit-header-conflict math.h
 done
-says 'take CUDA 13.2 or newer'
+says 'use CUDA 13.2 or newer'
 
 # A system can be too old for a toolkit.
 expect 1 underpin doctor --json --plan --cuda 12.x --gpu A100 --distro 'Red Hat Enterprise Linux 7'

@@ -14,10 +14,10 @@ for name in ell mindspore@1.3 mindspore@2.0 mindspore paddle@2.2 paddle cuda-con
 done
 
 expect 1 bash -c 'ulimit -Sn 1024 && underpin doctor --json --for PaddlePaddle@2.2.2'
-finds error open-files-limit 'needs 8192 open files, and the limit is 1024'
+finds error open-files-limit 'needs 8192 open files, but the limit is 1024'
 make_library mpich/libmpi.so.12 'int MPI_Init, MPIR_Err_create_code, MPII_Version_string, MPIR_Dup_fn;'
 LD_LIBRARY_PATH=$PWD/mpich expect 1 underpin doctor --json --for cntk
-finds error missing-library 'the libmpi.so.12 of Open MPI for CNTK, and this is MPICH'
+finds error missing-library 'the libmpi.so.12 of Open MPI for CNTK, but this is MPICH'
 
 expect 2 underpin doctor --for paddle@1
 says 'paddle@2.2'

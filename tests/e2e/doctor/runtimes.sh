@@ -14,14 +14,14 @@ make_library conda/lib/libstdc++.so.6 'int old;' -Wl,--version-script=versions
 PATH=$PWD/conda/bin:$PATH expect 0 underpin doctor --json
 json '.findings[] | select(.summary | test("3.7.4 hides")) | .severity' note
 finds warning environment-shadowing "conda's Python loads an older libstdc++"
-says 'goes up to GLIBCXX_3.4.21'
+says 'supports up to GLIBCXX_3.4.21'
 CONDA_DEFAULT_ENV=chosen PATH=$PWD/conda/bin:$PATH expect 0 underpin doctor --json
 never_says "conda's Python 3.7.4 hides"
 
 # The real one is preloaded for a build of underpin that is not static.
 LD_PRELOAD=$(g++ -print-file-name=libstdc++.so.6) LD_LIBRARY_PATH=$PWD/conda/lib \
   expect 0 underpin doctor --json
-finds warning environment-shadowing "LD_LIBRARY_PATH hides the system's libstdc++"
+finds warning environment-shadowing "LD_LIBRARY_PATH makes every program load an older libstdc++"
 says 'unset LD_LIBRARY_PATH'
 
 need_machine

@@ -24,12 +24,12 @@ slip "export LD_LIBRARY=$PWD/kit/lib" 'LD_LIBRARY is set, but the variable that 
 (follow_remedy && same "$LD_LIBRARY_PATH" "$PWD/kit/lib")
 slip "LD_LIBRAY_PATH=$PWD/kit/lib" 'tools read is LD_LIBRARY_PATH'
 slip 'export CUDA_VISIBLE_DEVICE=1' 'tools read is CUDA_VISIBLE_DEVICES'
-slip "export LIBRARY_PATH=$PWD/kit/lib:LIBRARY_PATH" 'bare word LIBRARY_PATH, which has lost its $'
+slip "export LIBRARY_PATH=$PWD/kit/lib:LIBRARY_PATH" 'word LIBRARY_PATH without its $'
 slip "export LD_LIBRARY_PATH=$PWD/kit/lib:\$LD_LIBRARY_PATH" 'has an empty entry'
 slip "export LD_LIBRARY_PATH=$PWD/kit/stubs" 'only for linking'
 slip "export LD_LIBRARY_PATH='$PWD/kit/lib;$PWD/kit/stubs'" 'only for linking'
 says "\"export LD_LIBRARY_PATH=$PWD/kit/lib\""
-slip "export LD_LIBRARY_PATH=$PWD/kit/lib/libkit.so" 'a file and no folder'
+slip "export LD_LIBRARY_PATH=$PWD/kit/lib/libkit.so" 'a file, not a folder'
 slip "export LD_LIBRARY_PATH=$PWD/kit/lib"$'\r' 'carriage return'
 slip 'export CPATH="~/include"' 'did not expand'
 slip 'export PATH=$PATH:$HOME/gone/bin' 'gone/bin, which does not exist' note
@@ -39,7 +39,7 @@ slip 'export CUDACXX=/opt/cuda-0.1/bin/nvcc' 'which is not installed'
 slip "export LD_PRELOAD=$PWD/kit/lib/libgone.so" 'libgone.so, which does not exist'
 slip "CPLUS_INCLUDE_PATH=$PWD/kit" 'never exported'
 expect 1 env CC='gcc-0 -m64' underpin doctor --json
-finds error ineffective-setting 'CC names gcc-0'
+finds error ineffective-setting 'CC is set to gcc-0'
 expect 1 env "PYTHONHOME=$PWD/kit" underpin doctor --json
 finds error ineffective-setting 'Python cannot start'
 mkdir -p other/lib/python3.5
@@ -50,7 +50,7 @@ finds error ineffective-setting 'Python cannot start'
 # The shell that was opened before the line was written has no such variable yet.
 echo 'export LIBRARY_PATH=/usr/lib:LIBRARY_PATH' >~/.bashrc
 expect 0 underpin doctor --json
-finds warning ineffective-setting 'lost its $'
+finds warning ineffective-setting 'without its $'
 
 for sound in "export LD_LIBRARY_PATH=$PWD/kit/lib\${LD_LIBRARY_PATH:+:\$LD_LIBRARY_PATH}" \
   "export LIBRARY_PATH=$PWD/kit/stubs" "# export LD_LIBRARY=$PWD/kit/lib" \

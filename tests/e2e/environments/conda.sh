@@ -31,7 +31,7 @@ json '.findings | length' 0
 
 rm "$venv/lib/libmaths.so.1"
 expect 1 underpin doctor --json
-finds error missing-library 'maths 1.0 has lost libmaths.so.1'
+finds error missing-library 'maths 1.0 is missing libmaths.so.1'
 says "micromamba install --prefix $venv -c conda-forge --force-reinstall maths=1.0=0"
 repairs missing-library python -c 'import kit; assert kit.value == 1'
 expect 0 underpin exec -- underpin doctor

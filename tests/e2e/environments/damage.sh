@@ -34,10 +34,10 @@ expect 0 underpin why --json --import kit
 json '.findings | length' 0
 rm "$packages/kit/rare.py"
 expect 0 underpin why --json --import kit
-finds warning python-module-missing 'kit 1.0 has lost rare.py'
+finds warning python-module-missing 'kit 1.0 is missing rare.py'
 rm "$packages/kit/tools.py"
 expect 1 underpin doctor --json
-finds error python-module-missing 'kit 1.0 has lost'
+finds error python-module-missing 'kit 1.0 is missing'
 repairs python-module-missing python -c 'import kit'
 
 # Another package of the same name and version is refused before it runs.
@@ -88,4 +88,4 @@ repairs python-module-missing python -c 'import user'
 make_script other/pip ''
 sed -i '1s|.*|#!/usr/bin/python3|' other/pip
 PATH=$venv/bin:$PWD/other:$PATH expect 0 underpin doctor --json
-finds warning environment-shadowing 'pip and python are of different environments'
+finds warning environment-shadowing 'pip and python belong to different environments'

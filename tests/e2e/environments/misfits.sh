@@ -38,7 +38,7 @@ first_finding framework-version-mismatch torch
 json '.targets[0].loads' false
 expect 0 underpin why --import torch
 PATH=${PATH#*:} expect 1 underpin doctor --json --python "$venv/bin/python"
-finds error framework-version-mismatch 'torchvision 0.19 was built for torch 2.4, and torch 2.5 (CPU)'
+finds error framework-version-mismatch 'torchvision 0.19 was built for torch 2.4, but torch 2.5 (CPU)'
 says "python -m pip install 'torchvision!=0.19' torch==2.5"
 expect 2 underpin doctor --python /no/such/python
 
@@ -73,4 +73,4 @@ never_says 'asking pip'
 install_wheel torchvision 0.20
 install_wheel torchvision 0.21 "$PWD/stray"
 PYTHONPATH=$PWD/stray repairs framework-version-mismatch python -c 'import torchvision'
-json '.repairs[0].summary' "take $PWD/stray off PYTHONPATH"
+json '.repairs[0].summary' "remove $PWD/stray from PYTHONPATH"

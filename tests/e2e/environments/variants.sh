@@ -31,7 +31,7 @@ FAKE_SM=70 doctor 1
 finds error gpu-arch-not-built 'torch 3.0 (CUDA 13.0) has no code for sm_70'
 says /whl/cu126
 FAKE_CUDA=12040 doctor 1
-finds error driver-too-old 'torch 3.0 (CUDA 13.0) needs a newer driver than this one, which goes up to CUDA 12.4'
+finds error driver-too-old 'torch 3.0 (CUDA 13.0) needs a newer driver than this one, which supports up to CUDA 12.4'
 FAKE_CUDA=12040 on_machine underpin doctor --fix --yes --json >"$stdout" 2>"$stderr" || true
 json '.environment.frameworks[0] | .version + " " + .variant' '2.9 CUDA 12.8'
 

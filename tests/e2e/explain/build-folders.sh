@@ -20,8 +20,8 @@ echo 'int main() {}' >app.c
 expect 1 underpin run --json -- cmake -B build
 first_finding missing-target kit::ssl
 says 'it is defined at cmake/external/ssl.cmake:1'
-says 'CMakeLists.txt:5 leads there only if ENABLE_NET'
-says 'configure through build.sh'
+says 'CMakeLists.txt:5 reaches that file only if ENABLE_NET'
+says 'configure using build.sh'
 follow_remedy
 expect 0 cmake -B build
 

@@ -24,7 +24,7 @@ touch "$(~/own/bin/python3 -c 'import site; print(site.getsitepackages()[0])')/s
 export PATH=~/miniconda3/bin:~/own/bin:$PATH
 expect 1 underpin run --json -- python3 -c 'import schema'
 first_finding python-module-missing schema
-says "which is conda's, and lacks it"
+says "which is conda's, and it does not have the module"
 says "$HOME/own/bin/python3 has it"
 
 # The other Python is no way out for a package that only conda's has.
@@ -33,7 +33,7 @@ mkdir "$kit"
 echo 'import schema' >"$kit/__init__.py"
 expect 1 underpin fix --yes -- python3 -c 'import kit'
 says "miniconda3/bin/python3 -m pip"
-never_says 'off PATH'
+never_says 'from PATH'
 left_nothing
 
 cat >CMakeLists.txt <<'END'

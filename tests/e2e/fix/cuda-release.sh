@@ -37,7 +37,7 @@ export CUDA_HOME=~/cuda-13
 touch ~/cuda-12/include/thrust/retired.h
 echo '#include <thrust/retired.h>' >a.c
 expect 1 underpin fix --yes -- gcc -c a.c
-says 'belongs to CUDA 12, and this needs CUDA 13'
+says 'belongs to CUDA 12, but this needs CUDA 13'
 says 'is in libthrust-dev (in /usr/include), but not for the CUDA toolkit in'
 left_nothing
 expect 0 underpin provides thrust/version.h
@@ -73,6 +73,6 @@ make_library venv/lib/python3.11/site-packages/nvidia/cudnn/lib/libcudnn_test.so
 mkdir venv/lib/python3.11/site-packages/nvidia_cudnn_cu12-9.1.dist-info
 make_library old/libcudnn_test.so.9 'char nvcc[] = "Cuda compilation tools, release 11.8";'
 repairs missing-library ./app
-says 'belongs to CUDA 12, and this needs CUDA 13'
-says 'belongs to CUDA 11, and this needs CUDA 13'
+says 'belongs to CUDA 12, but this needs CUDA 13'
+says 'belongs to CUDA 11, but this needs CUDA 13'
 json '.repairs[0].packages[0].name' libcudnn9

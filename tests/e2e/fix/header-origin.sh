@@ -24,7 +24,7 @@ vendored() {
 
 vendored third_party/gauge_msvc
 expect 1 underpin fix --yes -- make
-says 'third_party/gauge_msvc/gauge.h is kept for another platform'
+says 'third_party/gauge_msvc/gauge.h is meant for another platform'
 left_nothing
 
 vendored third_party/old
@@ -35,7 +35,7 @@ says 'does not come with the library that the build links as -lgauge'
 
 # Nothing shows the library until the link fails, and then none is taken from elsewhere.
 LD_RUN_PATH=~/system expect 1 underpin fix --yes -- make
-says 'and the library is not beside that'
+says 'but the library is not installed with it'
 
 # Its own library comes with a header, even without the link that the linker looks for.
 next_project

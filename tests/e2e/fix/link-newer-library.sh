@@ -38,5 +38,5 @@ expect 0 underpin exec -- ./app
 next_project
 make_library libloose.so 'int added(void); int top(void) { return added(); }' "$old/libbase.so.1"
 expect 1 underpin fix --yes -- gcc "$scratch/top.c" ./libloose.so "$old/libbase.so.1"
-never_says 'is given an older'
+never_says 'gets an older'
 left_nothing

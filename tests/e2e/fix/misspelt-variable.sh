@@ -16,7 +16,7 @@ done
 expect 0 sh -c "$(jq --raw-output '.findings[0].remedies[0].command' "$stdout") && ./app"
 
 expect 127 env LIBRARY_PATH="$vendor" underpin run -- ./app
-says 'LIBRARY_PATH names a folder that has it, but the loader reads LD_LIBRARY_PATH'
+says 'LIBRARY_PATH contains its folder, but the loader reads LD_LIBRARY_PATH'
 
 expect 0 env LD_LIBRARY="$vendor" underpin fix --yes --json -- ./app
 json '"\(.outcome) \(.runs) \(.command.status)"' 'proved 2 0'
@@ -35,11 +35,11 @@ sees_slip() {
   says "put $meant on the library path"
 }
 # shellcheck disable=SC2088
-sees_slip '~/far/away/lib' 'LD_LIBRARY_PATH has ~/far/away/lib, whose start no shell has expanded'
-sees_slip '$HOME/far/away/lib' 'whose start no shell has expanded'
+sees_slip '~/far/away/lib' 'LD_LIBRARY_PATH has ~/far/away/lib, whose start was not expanded by the shell'
+sees_slip '$HOME/far/away/lib' 'whose start was not expanded by the shell'
 sees_slip "$meant/libvendor.so.3" 'which is a file and not its folder'
-sees_slip ~/far/away/ 'which is one folder too high'
-says "for good, write $meant where LD_LIBRARY_PATH is set"
+sees_slip ~/far/away/ 'which is the parent of the right folder'
+says "to fix this permanently, write $meant where LD_LIBRARY_PATH is set"
 sees_slip "$meant"$'\r' 'which ends in a carriage return'
 says 'with Unix line endings'
 
@@ -58,4 +58,4 @@ says 'without its $'
 
 touch "$far/far.py"
 PYTHON_PATH=$far repairs python-module-missing python3 -c 'import far'
-says 'the variable is spelt PYTHONPATH'
+says 'the correct variable name is PYTHONPATH'

@@ -17,7 +17,7 @@ make_extension kit/native/_core.so 'int MPI_Init(void);' 'MPI_Init()' ~/b-mpich/
 make_program ~/b-mpich/bin/mpiexec 'int main() { return 12; }'
 make_program "$scratch/bin/mpiexec" 'int main() { return 40; }'
 expect 0 underpin fix --yes -- "${import[@]}"
-says 'it imports MPI_Init and no ompi_* symbol, so it wants the MPICH ABI'
+says 'it imports MPI_Init and no ompi_* symbol, so it needs the MPICH ABI'
 says 'a-openmpi/lib/libmpi.so.12 has the Open MPI ABI'
 says 'value 2'
 expect 12 underpin exec -- mpiexec
@@ -27,11 +27,11 @@ make_extension kit/native/_core.so 'extern char ompi_mpi_comm_world;' ompi_mpi_c
   ~/a-openmpi/lib/libmpi.so.12
 rm -r ~/a-openmpi
 expect 1 underpin fix --yes -- "${import[@]}"
-says 'it wants the Open MPI ABI: Open MPI 1.10'
+says 'it needs the Open MPI ABI: Open MPI 1.10'
 says 'no package is known to supply libmpi.so.12 with the Open MPI ABI'
 left_nothing
 
 rm -r kit
 expect 1 underpin fix --yes -- python3 -c 'import ctypes; ctypes.CDLL("libmpi.so.12")'
-says 'no file shows which is wanted'
+says 'no file shows which one is needed'
 left_nothing

@@ -9,12 +9,12 @@ make_versioned lib/libkit.so.3 KIT_1 KIT_2
 make_program app 'int f2(void); int main() { return f2(); }' lib/libkit.so.3 -Wl,-rpath,\$ORIGIN/lib
 make_versioned ~/old/libkit.so.3 KIT_1
 LD_PRELOAD=~/old/libkit.so.3 repairs symbol-version-missing ./app
-says 'off LD_PRELOAD'
+says 'from LD_PRELOAD'
 expect 0 underpin undo
 
 mv lib/libkit.so.3{,.9}
 repairs missing-library ./app
-never_says 'no copy that fits'
+never_says 'no usable copy'
 expect 0 underpin undo
 
 truncate -s 5000 lib/libkit.so.3.9

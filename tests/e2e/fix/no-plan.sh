@@ -10,13 +10,13 @@ stage_script usr/bin/widgetgen 'echo generated'
 make_deb widget-tools
 
 expect 1 underpin fix --yes --json -- sh -c 'echo it broke; exit 3'
-json '.obstacles[0] | test("no plan, because the cause is not known")' true
+json '.obstacles[0] | test("no repair is possible, because the cause is not known")' true
 json '[.remaining[].code] | join(" ")' undetermined
 
 echo 'int main() { return }' >bug.c
 expect 1 underpin fix --yes --json -- sh -c 'widgetgen && cc bug.c'
 json '"\([.findings[].code]) \([.remaining[].code])"' '["missing-tool","source-bug"] ["source-bug"]'
-json '.obstacles[-1] | test("no plan.*underpin explain source-bug")' true
+json '.obstacles[-1] | test("cannot repair.*underpin explain source-bug")' true
 
 next_project
 expect 1 underpin fix --yes -- sh -c 'echo "configure: error: libnowhere is required."; exit 1'

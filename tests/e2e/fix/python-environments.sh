@@ -70,10 +70,10 @@ says "install -c conda-forge 'sleet>=3.8,<4' --force-reinstall --prefix $PWD/con
 never_says apt-get
 
 CC=$(uname -m)-conda-linux-gnu-cc repairs missing-tool sh -c '${CC:-cc} --version'
-says 'CC names it'
+says 'it is set in CC'
 
 printf '#!%s\n' "$scratch/env/bin/python" >"$scratch/env/bin/launch"
 chmod +x "$scratch/env/bin/launch"
 mv "$scratch/env" "$scratch/moved"
 expect 127 underpin run -- "$scratch/moved/bin/launch"
-says "was made as $scratch/env"
+says "was created at $scratch/env"

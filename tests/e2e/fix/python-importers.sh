@@ -19,7 +19,7 @@ make_extension "$packages/kit/native/_core.so" 'int deep(void);' 'deep()' "$scra
 make_extension "$packages/kit/native/_unused.so" '' 0 "$scratch/sdk/libdeep.so.4"
 needed_by "$packages/kit/native/_core.so" python3 -c 'import kit'
 json '.findings | length' 1
-says 'No module named\" on line 4 misleads'
+says 'No module named\" on line 4 is misleading'
 
 make_library "$packages/flat.libs/libmiddle.so" '' "$scratch/sdk/libdeep.so.4"
 make_extension "$packages/flat.abi3.so" '' 0 "$packages/flat.libs/libmiddle.so" -Wl,-rpath,\$ORIGIN/flat.libs

@@ -28,7 +28,7 @@ make_library lib/libcore.so.3 'void two(void) {}'
 ln -s libcore.so.3 lib/libcore.so.2
 refused 'is really libcore.so.3'
 mkdir lib && head -c 2000 "$scratch/sdk/libcore.so.2" >lib/libcore.so.2
-refused 'is cut short'
+refused 'is truncated'
 mkdir stubs && cp "$scratch/sdk/libcore.so.2" stubs
 refused 'is a stub'
 

@@ -8,7 +8,7 @@ source "$repository/tests/e2e/guide.sh"
 source "$repository/tests/e2e/machine.sh"
 
 skip_compile_probes
-replays old-cuda.md 'See what goes together' 1
+replays old-cuda.md 'See which versions are compatible' 1
 
 echo '/usr/local/cuda-6.5/include/host_config.h:82:2: error: #error -- unsupported GNU version! gcc 4.9 and up are not supported!' >first.log
 printf '%s\n' "/usr/include/string.h: In function 'void* __mempcpy_inline(void*, const void*, size_t)':" \

@@ -22,7 +22,7 @@ export LD_LIBRARY_PATH=~/system/lib
 mv "$scratch/away/libmpi.so.12" "$scratch/away/hidden"
 
 replays old-mpi.md 'Find the cause' 1 1
-replays old-mpi.md 'Build the release that it wants' 1
+replays old-mpi.md 'Build the release that it needs' 1
 mkdir -p ~/openmpi-1.10.7/lib
 mv "$scratch/away/hidden" ~/openmpi-1.10.7/lib/libmpi.so.12
 replays old-mpi.md 'Or use a copy that you have' 0

@@ -38,8 +38,8 @@ refused 'give one name'
 refused 'is a pattern' 'libmpi*'
 refused 'is not the name of' $'lib\e[2Jz.so'
 never_says $'\e'
-refused 'is no kind of name' --kind module yaml
+refused 'is not a valid kind' --kind module yaml
 refused 'cannot read absent' libz.so.1 --for absent
 refused '--for takes a program or a shared library' libz.so.1 --for /etc/passwd
-refused '--for goes with a soname' zlib.h --for /bin/true
+refused '--for needs a soname' zlib.h --for /bin/true
 refused '--refresh needs the network' --refresh zlib.h

@@ -13,7 +13,7 @@ on_three=(--json --nodes 'gpu[1-3]' --copy-to /var/tmp -- verify mpi)
 
 # Under a plain srun, each rank of this MPICH believes that it is alone.
 expect 0 underpin cluster "${on_three[@]}"
-json .mpi_job.summary '3 ranks on gpu[1-3] passed a token round a ring and summed, under srun --mpi=pmi2'
+json .mpi_job.summary '3 ranks on gpu[1-3] passed the ring and all-reduce test, under srun --mpi=pmi2'
 json '.findings[0] | "\(.severity) \(.code)"' 'warning mpi-launcher-mismatch'
 follow_remedy
 expect 0 underpin cluster "${on_three[@]}"

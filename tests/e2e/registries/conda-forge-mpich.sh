@@ -25,7 +25,7 @@ rm -r "$vendor"
 import=(python3 -c 'import kit; print("ranks:", kit.value)')
 
 expect 0 underpin fix --yes -- "${import[@]}"
-says 'wants the MPICH ABI'
+says 'needs the MPICH ABI'
 says 'ranks: 1'
 expect 0 underpin exec -- sh -c 'ls "$LD_LIBRARY_PATH"'
 same "$(cat "$stdout")" libmpi.so.12

@@ -14,6 +14,6 @@ expect 0 underpin why --import rustworkx
 
 expect 1 python -c 'import bottleneck'
 expect 1 underpin why --json --import bottleneck
-json '.findings[0].summary' 'Bottleneck 1.3.7 was built for NumPy 1, and NumPy 2.2.6 is installed'
+json '.findings[0].summary' 'Bottleneck 1.3.7 was built for NumPy 1, but NumPy 2.2.6 is installed'
 repairs framework-version-mismatch python -c 'import bottleneck'
 json '[.repairs[].packages[].name | ascii_downcase] | join(" ")' bottleneck

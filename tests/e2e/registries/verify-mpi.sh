@@ -23,7 +23,7 @@ for pair in 'open mpich' 'mpich open'; do
   ln -s "$scratch/${pair% *}/bin/mpiexec" "$pair"
   PATH=$PWD/$pair:$scratch/${pair#* }/bin:$plain
   expect 1 underpin doctor --json
-  finds error mpi-launcher-mismatch 'mpiexec is of'
+  finds error mpi-launcher-mismatch 'mpiexec belongs to'
   expect 1 underpin verify --json mpi
   first_finding mpi-launcher-mismatch mpiexec
   (follow_remedy && expect 0 underpin verify mpi)

@@ -8,7 +8,7 @@ source "$repository/tests/e2e/terminal.sh"
 echo '#include <absent.h>' >a.c
 type_line 'underpin run -- gcc -c a.c'
 shows $'\e\\[31mfatal error'
-shows $'\e\\[31merror\\[missing-header\\].*finds no absent.h'
+shows $'\e\\[31merror\\[missing-header\\].*cannot find absent.h'
 
 type_line 'clear; NO_COLOR=1 underpin run -- false'
 shows '^error\[undetermined\]: the command'

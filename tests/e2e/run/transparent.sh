@@ -9,7 +9,7 @@ same "$(cat "$stderr")" warning
 
 expect 42 underpin run -- sh -c 'exit 42'
 same "$(cat "$stdout")" ""
-says 'error[undetermined]: the command exits 42'
+says 'error[undetermined]: the command exits with status 42'
 never_says $'\e'
 
 expect 139 underpin run --json -- sh -c 'echo out; kill -SEGV $$'

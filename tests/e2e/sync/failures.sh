@@ -42,7 +42,7 @@ for name, member, target in [("dots", "top/../../out", ""), ("link", "top/up", "
 END
 for name in dots link absolute; do
   only $name header-only
-  refused 'in the archive leads outside it'
+  refused 'in the archive points outside it'
 done
 same "$(find "$scratch" -name out)" ""
 

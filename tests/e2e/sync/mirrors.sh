@@ -33,8 +33,8 @@ fails_with() {
   same "$(entries)" 0
 }
 fails_with absent download-failed 404
-fails_with cut download-failed 'cut off'
-fails_with barely-cut download-failed 'cut off'
+fails_with cut download-failed 'truncated'
+fails_with barely-cut download-failed 'truncated'
 fails_with page download-failed 'HTML page'
 fails_with empty download-failed 'it is empty'
 fails_with changed checksum-mismatch 'content has changed'
@@ -47,14 +47,14 @@ says 'was not tried'
 mkdir archives
 cp "$site/cut.tar.gz" archives/data.tar.gz
 expect 1 underpin sync --offline --archives archives
-says 'archives/data.tar.gz: it is cut off'
+says 'archives/data.tar.gz: it is truncated'
 cp "$site/data.tar.gz" archives/renamed_1.orig.tar.gz
 expect 0 env UNDERPIN_OFFLINE=1 UNDERPIN_ARCHIVES=archives underpin sync
 
 rm -r "$store"
 mirrors absent page changed data
 expect 0 underpin sync --fetch-only
-says 'passing over'
+says 'skipping'
 same "$(entries)" 0
 expect 0 underpin sync --offline
 cmp "$store"/entries/data-*/include/data.h "$upstream/data/data.h"

@@ -61,7 +61,7 @@ why 0 libkit.so
 never_finds gpu-arch-not-built
 
 HSA_OVERRIDE_GFX_VERSION_1=11.0.0 why 1 libkit.so
-says 'the GPU is a gfx1031, which HSA_OVERRIDE_GFX_VERSION makes a gfx1100'
+says 'the GPU is a gfx1031, but HSA_OVERRIDE_GFX_VERSION makes ROCm treat it as a gfx1100'
 unset HSA_OVERRIDE_GFX_VERSION
 
 plant_amd_gpu 2 90010

@@ -11,7 +11,7 @@ mkdir bad
 fatal() {
   both_fail ./app "$1" broken-library libx.so
   says "$2"
-  says 'good/libx.so is a sound copy'
+  says 'good/libx.so is a working copy'
   rm -r bad/libx.so
 }
 patched() { cp good/libx.so bad/ && poke bad/libx.so "$@"; }
@@ -31,7 +31,7 @@ fatal 'invalid ELF header' 'git lfs pull'
 mkdir bad/libx.so
 fatal 'cannot read file data' 'is a directory'
 head -c 2000 good/libx.so >bad/libx.so
-fatal '' 'is cut short'
+fatal '' 'is truncated'
 cp app bad/libx.so
 fatal 'cannot dynamically load' 'is a program'
 patched 7 '\x09'

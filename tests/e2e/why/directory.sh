@@ -41,7 +41,7 @@ make_library env/lib/libbroken.so "$(calls nowhere)"
 errors 1 nowhere
 rm env/lib/{libbroken,liblayer,libbase}.so
 errors 1 libbase.so
-says 'the same holds for env/bin/three, env/bin/two'
+says 'the same is true for env/bin/three, env/bin/two'
 
 # A module that its package does without is optional. One that the package imports is not.
 python3 -m venv --without-pip venv
@@ -51,7 +51,7 @@ make_extension "$kit/_core.so" '' 1
 make_extension "$kit/_pool.so" '' 1 "$TMPDIR/libtbb.so"
 echo 'from . import _core' >"$kit/__init__.py"
 errors 0 '' venv
-says 'does without it, so it may be an optional part'
+says 'works without it, so it may be an optional part'
 echo 'from . import _core, _pool' >"$kit/__init__.py"
 errors 1 libtbb.so venv
 

@@ -81,6 +81,6 @@ printf '#!/bin/sh\nexec sleep 900\n' >../bin/nvidia-smi # as on a stuck driver
 expect 0 underpin why app
 
 expect 0 underpin why --gpu sm_90 true
-says 'there is no CUDA code to judge'
+says 'there is no CUDA code to check'
 expect 2 underpin why --gpu hopper app
 says 'write it as sm_86'

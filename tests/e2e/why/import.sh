@@ -36,7 +36,7 @@ package early "$site/early/libcxx.so.6" -Wl,-rpath,\$ORIGIN
 needs=f2 package late "$site/late/libcxx.so.6" -Wl,-rpath,\$ORIGIN
 imports late,early
 import_fails early,late symbol-version-missing CXX_2
-says 'early/_core.so, and one copy serves the whole process'
+says 'early/_core.so, and the whole process uses that copy'
 
 # Python binds at once, so nothing is said of lazy binding.
 package unlinked
@@ -133,7 +133,7 @@ mkdir -p "$other"
 cp -r "$site/torch" "$other"
 mv "$other"/torch/_core{,.cpython-35m-x86_64-linux-gnu}.so
 PYTHONPATH=$other import_fails torch python-version-mismatch 3.5
-says "take $other off Python's path"
+says "remove $other from Python's path"
 
 mkdir -p "$site/tools/_vendor"
 touch "$site/tools/_vendor/helper.py"

@@ -14,10 +14,10 @@ poke kit/arm/libinner.so.2 18 '\x2b'
 
 LD_LIBRARY_PATH=/absent both_fail kit/bin/app 'libinner.so.2: cannot' missing-library libinner.so.2
 says 'needed by kit/lib/libouter.so, which kit/bin/app loads'
-says 'searched LD_LIBRARY_PATH: /absent (absent)'
+says 'searched LD_LIBRARY_PATH: /absent (does not exist)'
 says 'searched ld.so.cache'
 says 'searched the default folders: '
-says "kit/extra/libinner.so.2 is on the RUNPATH of kit/bin/app, which serves that file's own needs"
+says "kit/extra/libinner.so.2 is on the RUNPATH of kit/bin/app, which applies only to that file's direct dependencies"
 says 'kit/arm/libinner.so.2 is built for '
 (
   eval "$(jq --raw-output '.findings[0].remedies[0].command' "$stdout")"

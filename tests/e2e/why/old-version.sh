@@ -12,7 +12,7 @@ LD_LIBRARY_PATH=old:new both_fail ./app "GLIBCXX_3.4.33' not found" symbol-versi
   GLIBCXX_3.4.33
 says 'GLIBCXX_3.4.33 (GCC 14.1.0)'
 says 'the copy in use is old/libcxx.so.6, found through LD_LIBRARY_PATH'
-says 'its newest is GLIBCXX_3.4.21 (GCC 5.1.0)'
+says 'its newest version is GLIBCXX_3.4.21 (GCC 5.1.0)'
 says 'new/libcxx.so.6 has GLIBCXX_3.4.33'
 json '.findings | length' 1
 preload=$(jq --raw-output '.findings[0].remedies[1].command' "$stdout")

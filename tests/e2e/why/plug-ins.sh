@@ -23,7 +23,7 @@ says 'is a program, not a shared library'
 # A well-known host is taken on trust, but a prefix that others use too is no sign of one.
 make_library addon.node "$(calls napi_create_object uv_run)"
 expect 0 underpin why addon.node
-says 'the symbols of Node.js are taken on trust'
+says 'the symbols of Node.js are not checked'
 make_library libtree.so "$(calls rb_insert node_create uv_run)"
 expect 1 underpin why libtree.so
 says '3 symbols are undefined'

@@ -38,7 +38,7 @@ mv image/opt/kit outside
 for target in "$PWD/outside" ../../outside; do
   ln -sfn "$target" image/opt/kit
   agree 127 1
-  says 'which is gone'
+  says 'which no longer exists'
 done
 mv outside image/outside
 agree 0 0

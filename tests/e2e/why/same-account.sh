@@ -24,4 +24,4 @@ says 'with it, solve stays undefined'
 rm ~/.kit/lib/libsolve.so.2
 make_library ~/.kit/lib/libsolve.so.3 ''
 agree ~/.kit/bin/app
-says 'another ABI'
+says 'a different ABI'

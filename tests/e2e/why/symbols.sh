@@ -15,7 +15,7 @@ make_lister app "$(calls gone)" lib/libx.so -Wl,-z,lazy
 make_library lib/libx.so ''
 expect 0 ./app
 both_fail ./app 'undefined symbol: gone' undefined-symbol gone
-says 'under lazy binding it starts, and dies at the first call'
+says 'with lazy binding it starts, but crashes at the first call'
 make_library spare/libx.so 'int gone(void) { return 0; }'
 expect 1 underpin why app
 says 'spare/libx.so has the symbol'

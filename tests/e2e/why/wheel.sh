@@ -54,5 +54,5 @@ expect 1 underpin why --json kit-2.0-*manylinux*.whl
 first_finding symbol-version-missing GLIBC_2.99
 truncate --size 1000 "$wheel"
 expect 2 underpin why "$wheel"
-says "cannot judge $wheel"
+says "cannot check $wheel"
 same "$(ls -A "$TMPDIR")" ''

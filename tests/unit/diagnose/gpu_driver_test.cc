@@ -51,10 +51,10 @@ TEST_F(GpuDriver, NamesTheFaultThatCudaMeetsFirst) {
   EXPECT_TRUE(fault_after("sed -i s/550.54.15/535.183.01/ proc/driver/nvidia/version")
                   .starts_with("driver-library-mismatch: reboot"));
   EXPECT_EQ(fault_after("rm -r proc"), "driver-missing: sudo modprobe nvidia");
-  EXPECT_TRUE(fault_after("mkdir sys/module/nouveau").starts_with("driver-missing: nouveau"));
+  EXPECT_TRUE(fault_after("mkdir sys/module/nouveau").starts_with("driver-missing: the nouveau"));
   EXPECT_TRUE(fault_after("rm -r sys/bus").starts_with("driver-missing: no NVIDIA card"));
   EXPECT_TRUE(fault_after("ln -sf ../stubs/libcuda.so lib/libcuda.so.1")
-                  .ends_with("/lib off the library path"));
+                  .ends_with("/lib from the library path"));
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ TEST(SnapshotFile, EveryTruncationIsToldAsOne) {
   const std::string text = snapshot_json(gpu_node()).dump();
   for (std::size_t size = 1; size < text.size(); ++size) {
     EXPECT_THAT([&] { parse_snapshot(text.substr(0, size), "x"); },
-                testing::ThrowsMessage<Error>(testing::HasSubstr("cut off")));
+                testing::ThrowsMessage<Error>(testing::HasSubstr("truncated")));
   }
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Limits that are reached, and deaths that leave no message.
+# Limits that are reached, and signals that leave no message.
 # shellcheck source=../lib.sh
 source "$(dirname "$0")/../lib.sh"
 

@@ -10,7 +10,7 @@ for folder in tests/lib build/mock_cuda FakeDriver libstubs test-data; do
   make_library $folder/libsolver.so.2 "$solver"
   make_program app "$user" $folder/libsolver.so.2
   expect 1 underpin run -- sh -c './app || exit 1'
-  says 'may be a stand-in for tests'
+  says 'may be a mock for tests'
   never_says 'on the library path'
 done
 
