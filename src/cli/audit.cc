@@ -24,13 +24,18 @@ class AuditCommand : public Command {
 
   int run(const Context& context) override {
     if (!is_folder(folder_)) {
-      throw Error(format("{} is not a folder", folder_));
+      throw Error(format(
+          "{} is not a folder; pass the project's top folder, or run `underpin audit` inside it",
+          folder_));
     }
     forbid_project_code(context.environment, {folder_});
     ProjectFiles files(real_path(folder_));
     files.read_all();
     if (files.all().empty()) {
-      throw Error(format("{} has no CMake file, deps.txt or .gitmodules", files.top()));
+      throw Error(
+          format("{} has no CMake file, deps.txt or .gitmodules; pass the top folder of a CMake "
+                 "project: `underpin audit DIR`",
+                 files.top()));
     }
     const Console output(Stream::output, context.environment);
     const Console messages(Stream::error, context.environment);

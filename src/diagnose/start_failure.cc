@@ -24,8 +24,8 @@ Finding missing_interpreter(const fs::path& program) {
       Cause::missing_interpreter, interpreter, Severity::error,
       format("{} exists, but its interpreter {} cannot be started", program, interpreter)};
   if (interpreter.ends_with('\r')) {
-    finding.observe("the #! line ends in a carriage return, as lines do on Windows");
-    finding.remedies.push_back({"give the script Unix line endings",
+    finding.observe("the #! line ends in a carriage return (a Windows line ending)");
+    finding.remedies.push_back({"convert the script to Unix line endings",
                                 shell_join({"sed", "-i", "s/\\r$//", "--", program})});
   } else {
     finding.remedies.push_back({"install that interpreter, or use a build made for this system"});
@@ -35,7 +35,7 @@ Finding missing_interpreter(const fs::path& program) {
 
 Finding not_executable(const std::string& name) {
   Finding finding{Cause::permission_denied, name, Severity::error,
-                  format("{} may not be executed", name)};
+                  format("{} cannot be executed (permission denied)", name)};
   if (is_folder(name)) {
     finding.summary = format("{} is a folder, not a program", name);
   } else if (is_file(name) && !is_program(name)) {
@@ -71,13 +71,19 @@ Finding explain_start_failure(const Failure& failure) {
   Finding finding{Cause::missing_tool, name, Severity::error,
                   format("there is no file `{}`", name)};
   if (contains(name, ' ')) {
-    finding.remedies.push_back({"the command is one word here; pass a whole line through a shell",
-                                shell_join({"underpin", "run", "--", "sh", "-c", name})});
+    finding.remedies.push_back(
+        {"the whole command was passed as one argument; run it through a shell",
+         shell_join({"underpin", "run", "--", "sh", "-c", name})});
   } else if (is_path || name.empty()) {
     return finding;
   } else if (is_program(name)) {
     finding.summary = format("{} is in the current folder, which is not on PATH", name);
     finding.remedies.push_back({"start it by its path", shell_quote("./" + name)});
+  } else if (is_file(name) && name.ends_with(".py")) {
+    finding.summary = format("{} is a Python script, not a program on PATH", name);
+    Strings command = failure.command;
+    command.insert(command.begin(), {"underpin", "run", "--", "python3"});
+    finding.remedies.push_back({"run it with Python", shell_join(command)});
   } else {
     finding.summary = format("no program called {} is on PATH", name);
     check_missing_tool(finding, {}, failure);

@@ -80,7 +80,9 @@ void print_explanation(const Console& console, const Findings& findings) {
     if (!findings.empty()) {
       console.blank_line();
     }
-    console.line({{"ok", Style::success}, ": the log shows no failure that underpin knows"});
+    console.line({{"ok", Style::success},
+                  ": the log shows no failure that underpin knows; if the command did fail, run it "
+                  "with `underpin run -- COMMAND`"});
   }
 }
 

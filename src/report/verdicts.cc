@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/escape.h"
+#include "report/findings.h"
 #include "why/gpu_fit.h"
 
 namespace underpin {
@@ -103,6 +105,13 @@ void print_collection(const Console& console, const TargetVerdict& verdict, bool
   tally += failing == 0 ? "" : format(", {} failing", failing);
   tally += verdict.skipped.empty() ? "" : format(", {} skipped", verdict.skipped.size());
   print_headline(console, verdict, format(" ({})", tally));
+  if (verdict.kind == TargetVerdict::Kind::folder && verdict.files.empty() &&
+      verdict.skipped.empty()) {
+    print_remedy(
+        console,
+        {"it contains no programs or libraries; if it is a project, check what its build needs",
+         shell_join({"underpin", "doctor", "--for", verdict.path})});
+  }
   if (all) {
     std::ranges::for_each(verdict.files, [&](auto& file) { print_headline(console, file, ""); });
     std::ranges::for_each(verdict.skipped, [&](auto& why) { console.line({"skipped ", why}); });
@@ -148,10 +157,12 @@ void print_verdict(const Console& console, const TargetVerdict& verdict, bool al
   }
   const std::vector<bool> shown = choose_libraries(verdict.libraries, all);
   const auto hidden = std::ranges::count(shown, false);
+  const std::string counted_libraries =
+      format("{} {}", hidden, hidden == 1 ? "library" : "libraries");
   print_headline(console, verdict,
                  hidden == 0 ? ""
-                             : format(" ({} sound {} not shown)", hidden,
-                                      hidden == 1 ? "library" : "libraries"));
+                             : format(" ({} without problems hidden; --all shows {})",
+                                      counted_libraries, hidden == 1 ? "it" : "them"));
   if (!verdict.device_code.empty()) {
     console.line({"CUDA: ", describe_device_code(verdict.device_code)});
   }

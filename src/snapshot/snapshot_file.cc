@@ -1,5 +1,6 @@
 #include "snapshot/snapshot_file.h"
 
+#include "base/escape.h"
 #include "base/url_secrets.h"
 #include "snapshot/layouts.h"
 #include "system/archive.h"
@@ -44,7 +45,8 @@ std::optional<std::string_view> broken_promise(const Snapshot& snapshot) {
 
 Error unparsable(std::string_view text, const std::string& source) {
   if (trim(text).empty()) {
-    return Error(format("{} is empty; take the snapshot again", source));
+    return Error(
+        format("{} is empty; take the snapshot again with `underpin snapshot -o FILE`", source));
   }
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     return Error(format("{} is in UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`", source));
@@ -53,10 +55,10 @@ Error unparsable(std::string_view text, const std::string& source) {
     return Error(format("{} is Markdown; take the snapshot without --markdown", source));
   }
   if (contains_text(text, format_key) || format("{{\"{}", format_key).starts_with(text)) {
-    return Error(format("{} is cut off or damaged: its {} are not whole JSON; copy it again",
+    return Error(format("{} is truncated or damaged: its {} are not complete JSON; copy it again",
                         source, counted(text.size(), "byte")));
   }
-  return Error(format("{} is not a snapshot; `underpin snapshot -o FILE` writes one", source));
+  return Error(format("{} is not a snapshot; create one with `underpin snapshot -o FILE`", source));
 }
 
 }  // namespace
@@ -89,11 +91,12 @@ Snapshot parse_snapshot(std::string_view text, const std::string& source) {
       (*whole)["snapshot"].type() == Json::Type::object ? (*whole)["snapshot"] : *whole;
   const std::int64_t version = json[format_key].integer();
   if (version < 1) {
-    throw Error(format("{} is not a snapshot; `underpin snapshot -o FILE` writes one", source));
+    throw Error(
+        format("{} is not a snapshot; create one with `underpin snapshot -o FILE`", source));
   }
   if (version > snapshot_format) {
     throw Error(
-        format("{} is of snapshot format {}, and this underpin reads up to {}; use a newer one",
+        format("{} has snapshot format {}, but this underpin reads up to {}; use a newer underpin",
                source, version, snapshot_format));
   }
   Snapshot snapshot;
@@ -109,6 +112,17 @@ Snapshot parse_snapshot(std::string_view text, const std::string& source) {
 }
 
 Snapshot read_snapshot(const fs::path& path) {
+  if (is_folder(path)) {
+    throw Error(
+        format("{} is a directory, not a snapshot; to compare the snapshots in it, run `underpin "
+               "cluster --from {}`",
+               path, shell_quote(path.native())));
+  }
+  if (std::error_code obstacle;
+      path != "-" && fs::status(path, obstacle).type() == fs::file_type::not_found) {
+    throw Error(format("{}; create a snapshot with `underpin snapshot -o FILE`",
+                       os_error("read", path, ENOENT).what()));
+  }
   if (is_file(path) && path.extension() == ".json") {
     return parse_snapshot(read_file(path, most_snapshot_bytes), path);
   }

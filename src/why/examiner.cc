@@ -1,5 +1,6 @@
 #include "why/examiner.h"
 
+#include "base/escape.h"
 #include "elf/gfx_code.h"
 #include "why/gfx_fit.h"
 #include "why/gpu_fit.h"
@@ -7,6 +8,14 @@
 
 namespace underpin {
 namespace {
+
+/// What the user may have wanted with a text file.
+std::string next_step_for_text(const std::string& path) {
+  return path.ends_with(".py")
+             ? format("; to check a Python script, run `underpin run -- python3 {}`",
+                      shell_quote(path))
+             : format("; if it is a log, run `underpin explain {}`", shell_quote(path));
+}
 
 /// Whether a file that is no ELF file was plainly meant to be one.
 bool stands_for_elf_file(const std::string& path, const ElfFile& file) {
@@ -47,8 +56,9 @@ LoadAttempt Examiner::attempt(const std::string& path, std::shared_ptr<const Elf
     return attempt_script(path);
   }
   if (file->defect() && !stands_for_elf_file(path, *file)) {
-    throw Error(format("it {}, and neither a program, a script with a #! line nor a library",
-                       defect_phrases.of(*file->defect())));
+    throw Error(format("it {}; expected a program, a library or a script with a #! line{}",
+                       defect_phrases.of(*file->defect()),
+                       file->defect() == Defect::text ? next_step_for_text(path) : ""));
   }
   // dlopen refuses a PIE, whatever it is called.
   const bool poses_as_library =
@@ -82,7 +92,7 @@ LoadAttempt Examiner::attempt_script(const std::string& path) {
   LoadAttempt attempt;
   if (const auto* program = std::get_if<fs::path>(&end)) {
     if (*program == path) {
-      throw Error("its #! line names no interpreter");
+      throw Error("its #! line has no interpreter");
     }
     attempt = attempt_program(*program, loader_.files().open(*program));
     attempt.verdict.host = *program;
@@ -191,8 +201,9 @@ void Examiner::record_assumptions(const std::string& name, const LoadAttempt& at
   if (const Strings& first = attempt.verdict.opened_first; !first.empty()) {
     Finding note{
         Cause::missing_library, fs::path(first.back()).filename(), Severity::note,
-        format("{} loads only if {} is open already", name, shown_path(first.back(), root()))};
-    note.evidence = {{"Python code is taken to open that first; only running it would tell"}};
+        format("{} loads only if {} is loaded first", name, shown_path(first.back(), root()))};
+    note.evidence = {
+        {"underpin assumes that Python code loads that library first; run the import to be sure"}};
     groups_.record(name, note);
   }
 }

@@ -1,9 +1,24 @@
 #include "why/why.h"
 
+#include "base/escape.h"
+#include "base/pattern.h"
 #include "why/collections.h"
 
 namespace underpin {
 namespace {
+
+/// The command for a name that is no target, by what the name looks like.
+std::string next_step_for(const std::string& name) {
+  static const Pattern module_name(R"(^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*$)");
+  static const Pattern other_file(R"(\.(?:a|h|hpp|pc|cmake|py|whl|log|txt)$)");
+  const std::string provides =
+      format("`underpin provides {}{}`", name.starts_with('-') ? "-- " : "", shell_quote(name));
+  if (is_named_like_library(name) || !module_name.found_in(name) || other_file.found_in(name)) {
+    return "check the name, or find a copy or a package with " + provides;
+  }
+  return format("for a Python module, run `underpin why --import {}`; to find a package, run {}",
+                name, provides);
+}
 
 /// A file or folder of that name comes first, then a program on PATH, then a soname.
 std::string locate_target(const std::string& name, Loader& loader) {
@@ -27,7 +42,8 @@ std::string locate_target(const std::string& name, Loader& loader) {
       return library->path;
     }
   }
-  throw Error("it is no file here, no program on PATH and no library on the search path");
+  throw Error("it is not a file, a program on PATH or a library on the search path; " +
+              next_step_for(name));
 }
 
 TargetVerdict examine_target(Examiner& examiner, const std::string& name,
@@ -52,7 +68,7 @@ bool has_device_code(const TargetVerdict& verdict) {
 /// Silence would read as if the GPU were served.
 Finding nothing_for_gpus() {
   Finding note{Cause::cpu_only_build, "", Severity::note,
-               "there is no CUDA code to judge against --gpu"};
+               "there is no CUDA code to check against --gpu"};
   note.evidence = {{"it is a build for the CPU, or it opens or compiles its kernels later"}};
   return note;
 }
@@ -80,7 +96,7 @@ WhyAnswer ask_why(const WhyQuestion& question, const Environment& environment) {
     try {
       answer.targets.push_back(examine_target(examiner, name, question));
     } catch (const Error& failure) {
-      answer.refusals.push_back(format("cannot judge {}: {}", name, failure.what()));
+      answer.refusals.push_back(format("cannot check {}: {}", name, failure.what()));
     }
   }
   answer.findings = groups.findings();

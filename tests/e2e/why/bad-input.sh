@@ -35,7 +35,7 @@ done <<'END'
 pipe.so it is not a regular file
 circle Too many levels of symbolic links
 notes it is a text file
-absent no program on PATH
+absent not a file, a program on PATH
 END
 expect 2 underpin why
 says 'no target'
@@ -46,7 +46,7 @@ says 'is not the name of a Python module'
 make_library libvast.so '' -Wl,-rpath,"$(seq -s : -f /absent/%g 1100)" \
   "-Wl,$(seq -s , -f --auxiliary=lib%g.so 1000)"
 expect 2 underpin why libvast.so
-says 'passes the limit of 1000000 places'
+says 'exceeds the limit of 1000000 places'
 
 folder=$'it\'s $(touch ran) \e[2J'
 make_library "$folder/"$'lib\e[31m.so' ''
