@@ -7,6 +7,7 @@
 #include "diagnose/checks/build_folder.h"
 #include "diagnose/checks/checks.h"
 #include "diagnose/checks/installed_packages.h"
+#include "diagnose/crash_advice.h"
 #include "diagnose/from_log.h"
 #include "diagnose/log_only/known_providers.h"
 #include "diagnose/needs/features.h"
@@ -25,24 +26,25 @@ constexpr std::size_t most_warnings = 2;
 
 std::string how_to_convert(const LogLine& line) {
   return format(
-      "line {} of {} is not UTF-8, so its messages may have been missed; convert it from the "
-      "encoding that it has, as with `iconv -f GBK -t UTF-8`, and explain that",
+      "line {} of {} is not UTF-8, so its messages may have been missed; convert it, for example "
+      "with `iconv -f GBK -t UTF-8`, and run `underpin explain` on the result",
       line.number, line.file.empty() || line.file == "-" ? "the log" : line.file);
 }
 
 Finding undetermined(const Failure& failure) {
   const int signal = failure.ending.signal;
-  std::string how = format("the log shows a failure, and no cause that underpin knows; {}",
+  std::string how = format("the log shows a failure, but no cause that underpin knows; {}",
                            failure.log.has_own_error ? "the step that failed starts with this error"
                                                      : "the step that failed ends like this");
   if (signal != 0) {
     how = format(
-        "the command was killed by signal {} ({}), and its output shows no cause that underpin "
+        "the command was killed by signal {} ({}), but its output shows no cause that underpin "
         "knows",
         signal, sigdescr_np(signal));
   } else if (!failure.command.empty()) {
-    how = format("the command exits {}, and its output shows no cause that underpin knows",
-                 failure.ending.exit_code);
+    how = format(
+        "the command exits with status {}, but its output shows no cause that underpin knows",
+        failure.ending.exit_code);
   }
   Finding finding{Cause::undetermined, "", Severity::error, how};
   std::ranges::transform(failure.log.likeliest_lines, std::back_inserter(finding.evidence),
@@ -61,7 +63,7 @@ void add_left_over_clues(Findings& findings, const Ranking& ranking) {
     if (clue.traits.weight >= Clue::Weight::usual && findings.size() < limit) {
       findings.push_back(finding_from_log(clue));
       findings.back().severity = Severity::warning;
-      findings.back().observe("the work went on after this line, so it may be harmless");
+      findings.back().observe("the command continued after this line, so it may be harmless");
     }
   }
 }
@@ -81,11 +83,11 @@ Findings explain_failure(const Failure& failure, const Ranking& ranking, Checks 
   Findings findings;
   std::ranges::transform(ranking.causes, std::back_inserter(findings), finding_with_consequences);
   const bool is_open = findings.empty() || findings.front().cause == Cause::undetermined;
-  std::optional<Finding> unspoken =
-      is_open && checks == Checks::on_this_machine ? find_unspoken_cause(failure) : std::nullopt;
-  if (unspoken) {
-    add_general_advice(*unspoken);
-    findings = {std::move(*unspoken)};
+  std::optional<Finding> outside_log =
+      is_open && checks == Checks::on_this_machine ? find_cause_outside_log(failure) : std::nullopt;
+  if (outside_log) {
+    add_general_advice(*outside_log);
+    findings = {std::move(*outside_log)};
   } else if (findings.empty()) {
     findings = {undetermined(failure)};
   }
@@ -147,6 +149,7 @@ Findings diagnose_log(LogReading log, const Environment& environment, Checks che
     if (first.remedies.empty() && !failure.log.has_own_error) {
       add_general_advice(first);
     }
+    add_crash_advice(first, failure);
     return findings;
   }
   if (failure.log.undecodable_line && !failure.log.has_succeeded) {
@@ -157,7 +160,8 @@ Findings diagnose_log(LogReading log, const Environment& environment, Checks che
   if (findings.empty() && failure.log.is_suspect) {
     findings = {undetermined(failure)};
     findings.front().severity = Severity::warning;
-    findings.front().summary = "no line is sure to be a failure; if the run failed, look at these";
+    findings.front().summary =
+        "no line clearly shows a failure; if the run failed, look at these lines";
   }
   return findings;
 }
@@ -213,6 +217,11 @@ DiagnosedRun run_and_diagnose(const Strings& command, const Environment& environ
     failure.memory_kills = *kills - *kills_before;
   }
   Findings findings = diagnose(failure);
+  add_crash_advice(findings.front(), failure);
+  if (findings.front().cause == Cause::undetermined && findings.front().remedies.empty() &&
+      !failure.log.has_own_error && failure.ending.start_error == 0) {
+    add_general_advice(findings.front());
+  }
   if (!mistake.empty()) {
     findings.front().observe("this site's signatures were not used: " + mistake);
   }

@@ -119,7 +119,7 @@ Finding check_on_machine(const Clue& clue, const Failure& failure) {
   return finding;
 }
 
-std::optional<Finding> find_unspoken_cause(const Failure& failure) {
+std::optional<Finding> find_cause_outside_log(const Failure& failure) {
   try {
     for (const auto find : {find_foreign_launcher, explain_fatal_signal, cause_in_configure_logs}) {
       if (std::optional<Finding> finding = find(failure)) {

@@ -11,8 +11,8 @@ namespace underpin {
 /// cause, and remedies that are exact for this machine.
 Finding check_on_machine(const Clue& clue, const Failure& failure);
 
-/// For a failure whose output names no cause: a death by a signal, or what configure and CMake
+/// For a failure whose output names no cause: a fatal signal, or what configure and CMake
 /// wrote only to their own logs.
-std::optional<Finding> find_unspoken_cause(const Failure& failure);
+std::optional<Finding> find_cause_outside_log(const Failure& failure);
 
 }  // namespace underpin
