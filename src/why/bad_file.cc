@@ -18,7 +18,8 @@ Remedy remedy_for_defect(Defect defect) {
       return {"download or build it again, and check that the disk is not full"};
     case Defect::text:
       return {
-          "if it once was a symlink, unpack or check it out again with a tool that keeps those"};
+          "if it should be a symlink, unpack or check it out again with a tool that keeps "
+          "symlinks"};
     case Defect::other_system:
       return {"get a build for Linux"};
     case Defect::executable_stack:
@@ -28,7 +29,7 @@ Remedy remedy_for_defect(Defect defect) {
     case Defect::forbids_dlopen:
       return {"link the program against it, or preload it"};
     default:
-      return {"replace it with a sound copy, or take it off the search path"};
+      return {"replace it with a working copy, or remove it from the search path"};
   }
 }
 
@@ -46,12 +47,15 @@ Finding finding_for(const LoadContext& context, ObjectId user, const BrokenFile&
     return finding;
   }
   finding.observe(context.needed_by(user));
-  finding.observe(format("it was found through {}, and the loader looks no further",
+  finding.observe(format("it was found through {}, and the loader stops searching there",
                          context.rule_text(file.rule, file.rule_owner)));
   for (const fs::path& copy : context.other_copies(user, broken.name)) {
     if (context.loader.files().open(copy) != file.file && !context.objection(copy, user)) {
-      finding.observe(
-          format("{} is a sound copy, if it is of the same release", context.shown(copy)));
+      finding.observe(format("{} is a working copy; you can use it if it is the same release",
+                             context.shown(copy)));
+      if (const auto removal = context.remove_from_variable(file)) {
+        finding.remedies.push_back(*removal);
+      }
       break;
     }
   }
@@ -60,9 +64,9 @@ Finding finding_for(const LoadContext& context, ObjectId user, const BrokenFile&
 
 Finding finding_for(const LoadContext& context, ObjectId user, const MissingInterpreter& missing) {
   const ElfFile& file = *missing.file;
-  std::string state = "may not be executed";
+  std::string state = "cannot be executed (permission denied)";
   if (file.open_error() == ENOENT) {
-    state = "is absent";
+    state = "is missing";
   } else if (file.defect()) {
     state = defect_phrases.of(*file.defect());
   } else if (context.root().is_program(missing.path)) {
@@ -87,7 +91,7 @@ Finding finding_for(const LoadContext& context, ObjectId user, const MissingInte
 Finding finding_for(const LoadContext& context, ObjectId user, const CpuTooOld& cpu) {
   const std::string own = format("x86-64-v{}", context.process.glibc->cpu_level.value_or(1));
   Finding finding{Cause::illegal_instruction, format("x86-64-v{}", cpu.level), Severity::error,
-                  format("{} needs an x86-64-v{} CPU, and this one is {}", context.name_of(user),
+                  format("{} needs an x86-64-v{} CPU, but this CPU is {}", context.name_of(user),
                          cpu.level, own)};
   finding.observe("the loader refuses it with `CPU ISA level is lower than required`");
   finding.remedies.push_back(

@@ -12,20 +12,24 @@ Finding stub_in_use(const LoadContext& context, const Candidate& stub) {
                   format("{} is the CUDA stub, which hides the driver", context.shown(stub.path))};
   finding.observe(format("it is found through {}", context.rule_text(stub.rule, stub.rule_owner)));
   finding.observe("it is meant for linking, and every call to it fails");
-  finding.remedies.push_back(
-      {format("take {} off the search path, or remove the file if it is a "
-              "link or a copy that someone made",
-              context.shown(fs::path(stub.path).parent_path()))});
+  finding.remedies.push_back({format(
+      "remove {} from {}, or delete the file if it is a link or a copy that someone made",
+      context.shown(stub.rule == Rule::preload ? fs::path(stub.path)
+                                               : fs::path(stub.path).parent_path()),
+      stub.rule == Rule::library_path || stub.rule == Rule::preload ? rule_names.of(stub.rule)
+                                                                    : "the search path")});
   return finding;
 }
 
 Finding borrowed_soname(const LoadContext& context, const std::string& name, ObjectId id) {
-  Finding finding{
-      Cause::dependency_version_mismatch, name, Severity::warning,
-      format("{} is really {}, which is another ABI", name, context.process.file(id).soname())};
-  finding.observe(format(
-      "it leads to {}", context.shown(context.root().real_path(context.process.objects[id].path))));
-  finding.observe("it may load, and then crash or miscompute");
+  Finding finding{Cause::dependency_version_mismatch, name, Severity::warning,
+                  format("{} is really {}, which has a different ABI", name,
+                         context.process.file(id).soname())};
+  finding.observe(format("it points to {}", context.shown(context.root().real_path(
+                                                context.process.objects[id].path))));
+  const Object& link = context.process.objects[id];
+  finding.observe(format("it is found through {}", context.rule_text(link.rule, link.rule_owner)));
+  finding.observe("it may load, and then crash or give wrong results");
   finding.remedies.push_back({format(
       "remove the link or copy called {}, and install that version beside the other", name)});
   return finding;
@@ -36,15 +40,18 @@ Finding two_runtimes(const LoadContext& context, const Runtime& runtime,
   Finding finding{Cause::duplicate_runtime, runtime.name, Severity::warning,
                   format("{} {} runtimes are in one process", copies.size(), runtime.name)};
   for (const ObjectId id : copies) {
-    finding.observe(format("{}, for {}", context.name_of(id),
-                           context.name_of(context.process.objects[id].loaded_by.value_or(0))));
+    const Object& copy = context.process.objects[id];
+    const bool is_from_variable = copy.rule == Rule::library_path || copy.rule == Rule::preload;
+    finding.observe(
+        format("{}, for {}{}", context.name_of(id), context.name_of(copy.loaded_by.value_or(0)),
+               is_from_variable ? format(", found through {}", rule_names.of(copy.rule)) : ""));
   }
   finding.observe(runtime.harm);
   if (!runtime.avoid.empty()) {
     finding.avoid.push_back(runtime.avoid);
   }
   finding.remedies.push_back(
-      {"take these from one source, or rebuild one against the other's runtime"});
+      {"install these from the same source, or rebuild one against the other's runtime"});
   return finding;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "supply/fitness.h"
+#include "supply/variable_changes.h"
 
 namespace underpin {
 
@@ -84,9 +85,23 @@ std::optional<std::string> LoadContext::objection(const fs::path& copy, ObjectId
 
 Remedy LoadContext::preload(const fs::path& copy) const {
   const std::string& program = process.objects[0].path;
-  return {format("load {} first, for that one command", shown(copy)),
+  return {format("load {} first, only for that command", shown(copy)),
           format("LD_PRELOAD={} {}", shell_quote(root().absolute(copy).native()),
                  program.empty() ? "COMMAND" : shell_quote(program))};
+}
+
+std::optional<Remedy> LoadContext::remove_from_variable(const Candidate& file) const {
+  if (file.rule != Rule::library_path && file.rule != Rule::preload) {
+    return std::nullopt;
+  }
+  const std::string variable(rule_names.of(file.rule));
+  const fs::path entry =
+      file.rule == Rule::preload ? fs::path(file.path) : fs::path(file.path).parent_path();
+  const Remedy change = take_off(format("remove {} from {}", shown(entry), variable), variable,
+                                 entry, loader.environment());
+  // An entry that is spelled in another way, as with $ORIGIN, gets no command.
+  const bool is_listed = !std::get<Adjust>(change.action).effects.exposures.empty();
+  return Remedy{change.summary, is_listed ? change.command : ""};
 }
 
 }  // namespace underpin

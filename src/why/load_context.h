@@ -42,6 +42,9 @@ struct LoadContext {
 
   /// How to make the process use a copy to which there is no objection.
   Remedy preload(const fs::path& copy) const;
+
+  /// How to stop LD_LIBRARY_PATH or LD_PRELOAD from leading to `file`. Nothing if neither does.
+  std::optional<Remedy> remove_from_variable(const Candidate& file) const;
 };
 
 // One finding for each kind of problem. It also covers the later problems that have the same cause.

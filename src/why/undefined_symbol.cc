@@ -58,10 +58,10 @@ void blame_framework(Finding& finding, const std::string& user, const Framework&
   finding.subject = framework.name;
   if (matches_any(framework.libraries, fs::path(user).filename())) {
     finding.summary =
-        format("the libraries of {} that are loaded are of different releases", framework.name);
-    finding.remedies.push_back({format(
-        "take any other {0} off LD_LIBRARY_PATH; if there is none, install {0} again, whole",
-        framework.name)});
+        format("the libraries of {} that are loaded are from different releases", framework.name);
+    finding.remedies.push_back(
+        {format("remove any other {0} from LD_LIBRARY_PATH; if there is none, reinstall all of {0}",
+                framework.name)});
     return;
   }
   finding.summary = format("{} was built against another version of {}", user, framework.name);
@@ -77,7 +77,7 @@ void apply_near_match(Finding& finding, const LoadContext& context, ObjectId use
   const std::string provider = context.name_of(match.provider);
   finding.observe("wanted:  " + with_version(wanted.name, wanted.version));
   finding.observe("defined: " + with_version(match.symbol, match.version));
-  finding.observe("that is in " +
+  finding.observe("that definition is in " +
                   (match.provider == 0 ? provider : context.provenance(match.provider)));
   if (match.difference == NearMatch::Difference::string_abi) {
     blame_string_abi(finding, name, provider, wanted, match);
@@ -127,14 +127,18 @@ bool explain_by_other_copy(Finding& finding, const LoadContext& context, ObjectI
       if (const Framework* framework = framework_of_symbol(symbol.name);
           framework != nullptr && rule != Rule::library_path && rule != Rule::preload) {
         finding.observe(
-            format("{}, of another {}, has the symbol", context.shown(copy), framework->name));
+            format("{}, from another {}, has the symbol", context.shown(copy), framework->name));
         blame_framework(finding, context.name_of(user), *framework);
         return true;
       }
-      finding.observe(format("{} has the symbol, and is not the copy that the loader meets first",
+      finding.observe(format("{} has the symbol, but the loader finds another copy first",
                              context.shown(copy)));
+      if (const auto removal =
+              context.remove_from_variable(context.process.objects[*link.object])) {
+        finding.remedies.push_back(*removal);
+      }
       finding.remedies.push_back(
-          {format("make the loader meet {} before the copy in use", context.shown(copy))});
+          {format("make the loader find {} before the copy in use", context.shown(copy))});
       return true;
     }
   }
@@ -156,11 +160,12 @@ std::optional<ObjectId> definer_out_of_scope(const Process& process, ObjectId us
 void blame_missing_link(Finding& finding, const LoadContext& context, ObjectId user,
                         ObjectId definer) {
   const std::string name = context.name_of(user);
-  finding.summary = format("{} uses {}, and is not linked to the library that defines it", name,
+  finding.summary = format("{} uses {}, but is not linked to the library that defines it", name,
                            readable(finding.subject));
-  finding.observe(format("{} defines it and is loaded, but serves only what is linked to it",
-                         context.name_of(definer)));
-  finding.remedies.push_back({format("link {} with {}, named after the objects that use it", name,
+  finding.observe(
+      format("{} defines it and is loaded, but only files that are linked to it can use it",
+             context.name_of(definer)));
+  finding.remedies.push_back({format("link {} with {}, placed after the objects that use it", name,
                                      context.name_of(definer))});
 }
 
@@ -187,8 +192,8 @@ bool explain_by_dropped_library(Finding& finding, const LoadContext& context, Ob
       if (const auto match = find_near_match(wider, user, symbol);
           match && match->difference == NearMatch::Difference::string_abi) {
         const std::string provider = context.shown(wider.objects[match->provider].path);
-        finding.observe(format("{} defines {}; the linker found no use for it, and left it out",
-                               provider, readable(match->symbol)));
+        finding.observe(format("{} defines {}; the linker dropped it as unused", provider,
+                               readable(match->symbol)));
         blame_string_abi(finding, context.name_of(user), provider, symbol, *match);
         return true;
       }
@@ -213,15 +218,15 @@ void advise_without_lead(Finding& finding, const LoadContext& context, ObjectId 
                 "link it to {0}'s libraries",
                 framework->name, name)});
   } else if (host != nullptr && !context.process.objects[0].path.empty()) {
-    finding.remedies.push_back(
-        {format("the symbol is {0}'s, and {1} lacks it: use the {0} that {2} was built for",
-                host->name, context.name_of(0), name)});
+    finding.remedies.push_back({format(
+        "the symbol belongs to {0}, but {1} does not have it: use the {0} that {2} was built for",
+        host->name, context.name_of(0), name)});
   } else {
     finding.remedies.push_back({format(
         "link {} with the library that defines it; -Wl,-z,defs shows this at build time", name)});
     if (context.process.objects[0].path.empty()) {
       finding.remedies.push_back(
-          {"if it is a plug-in, name the program that opens it with --host"});
+          {"if it is a plug-in, pass the program that opens it with --host"});
     }
   }
 }
@@ -231,7 +236,7 @@ void advise_without_lead(Finding& finding, const LoadContext& context, ObjectId 
 Finding finding_for(const LoadContext& context, ObjectId user, const UndefinedSymbol& symbol) {
   Finding finding{
       Cause::undefined_symbol, symbol.name, Severity::error,
-      format("nothing that is loaded defines {}", with_version(symbol.name, symbol.version))};
+      format("no loaded library defines {}", with_version(symbol.name, symbol.version))};
   finding.observe(context.needed_by(user));
   const Undefined symbols = undefined_in(context.process, user);
   if (const std::optional<ObjectId> definer = definer_out_of_scope(context.process, user, symbol)) {
@@ -256,7 +261,7 @@ Finding finding_for(const LoadContext& context, ObjectId user, const UndefinedSy
   const bool may_be_lazy =
       context.process.objects[0].path.empty() || contains(context.process.global_scope, user);
   if (may_be_lazy && std::ranges::all_of(symbols, &UndefinedSymbol::lazy)) {
-    finding.observe("under lazy binding it starts, and dies at the first call");
+    finding.observe("with lazy binding it starts, but crashes at the first call");
   }
   return finding;
 }

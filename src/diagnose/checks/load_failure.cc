@@ -13,7 +13,11 @@ namespace {
 
 /// False if the model does not fail as the log says.
 bool adopt_verdict(Finding& finding, const Clue& clue, const Failure& failure) {
-  const std::string file = clue.actor().empty() ? clue.subject : clue.actor();
+  std::string file = clue.actor().empty() ? clue.subject : clue.actor();
+  if (!clue.actor().empty() &&
+      !contains(file, '/')) {  // the loader calls a program as it was typed
+    file = failure.environment.find_program(file).value_or(file);
+  }
   if (!contains(file, '/') || !is_file(file)) {
     return false;
   }
@@ -36,8 +40,8 @@ bool adopt_verdict(Finding& finding, const Clue& clue, const Failure& failure) {
   }
   if (!answer.targets.empty() && answer.targets.front().loads) {
     finding.observe(
-        format("by itself, {} loads here: something that is loaded before it, or another "
-               "environment, makes the difference",
+        format("by itself, {} loads here: the cause is a library that is loaded before it, or a "
+               "different LD_LIBRARY_PATH or LD_PRELOAD",
                short_path(file)));
   }
   return false;
@@ -62,6 +66,16 @@ void adopt(Finding& finding, const Finding& verdict) {
 }
 
 void check_load_failure(Finding& finding, const Clue& clue, const Failure& failure) {
+  // Only the program's own search shows which variable or run path led to a broken file.
+  if (const std::size_t end = clue.line.text.find(": error while loading shared libraries");
+      clue.cause == Cause::broken_library && end != std::string::npos) {
+    Clue of_program = clue;
+    of_program.details["actor"] = clue.line.text.substr(0, end);
+    if (Finding checked = finding; adopt_verdict(checked, of_program, failure)) {
+      finding = std::move(checked);
+      return;
+    }
+  }
   adopt_verdict(finding, clue, failure);
 }
 
