@@ -90,7 +90,7 @@ class EnvCommand : public Command {
     for (const Layer& layer : layers) {
       if (layer.effects.overlays_usr) {
         print_no_overlay(Console(Stream::error, context.environment), layer,
-                         "variables cannot do that; use `underpin exec`");
+                         "variables cannot show them there; use `underpin exec`");
       }
     }
     if (!layers.empty()) {

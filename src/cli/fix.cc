@@ -43,7 +43,7 @@ class FixCommand : public Command {
              {"--dry-run", "Run the command once and show the plan; apply nothing", &dry_run_},
              {"--last", "Start from the last failure under `underpin run`", &last_},
              {"--from", "Start from the failure in this log", &from_, "LOG"},
-             {"--check", "Prove a repair with this cheaper shell command", &check_, "CMD"},
+             {"--check", "Prove a repair with this faster shell command", &check_, "CMD"},
              {"--max-runs", "Run the command at most this often; by default 16", &most_runs_, "N"},
              {"--no-rerun", "Apply one repair, and run nothing to prove it", &no_rerun_},
              {"--allow-build", "Build a library from source if no package has it", &allow_build_},
@@ -91,7 +91,7 @@ class FixCommand : public Command {
                (last_ || dry_run_ || no_rerun_ || !(from_ + check_).empty() || !command_.empty()),
            "--replay takes no command, and only --trust and --allow-build beside it");
     refuse(last_ && !(from_.empty() && command_.empty()),
-           "--last names the command and its log by itself");
+           "--last cannot be used with a command or --from");
     refuse(command_.empty() && !from_.empty(), "no command to run follows `--`");
     refuse(no_rerun_ && !check_.empty(), "give either --no-rerun or --check, not both");
     refuse(most_runs_ != not_given && most_runs_ < 1, "--max-runs must be 1 or more");
@@ -110,7 +110,8 @@ class FixCommand : public Command {
     command_ = {"sh", "-c", usual->command};
     if (!yes_ && !console.can_ask()) {
       throw Error(
-          "there is no terminal to ask on; pass --yes to run that, or give a command after `--`");
+          "cannot ask for confirmation without a terminal; pass --yes to run that, or give a "
+          "command after `--`");
     }
     return yes_ || console.confirm("run it?");
   }

@@ -59,7 +59,9 @@ std::string overview(const Commands& commands) {
   return text + "\nOptions:\n  -h,--help  Print this help; after a command, its own\n" +
          "  --version  Print the version\n" +
          "  --man-page, --bash-completion, --zsh-completion  Print that file\n\n" +
-         examples_text({"underpin fix -- pip install mpi4py", "underpin why --import torch", "underpin explain build.log"}) + '\n';
+         examples_text({"underpin fix -- pip install mpi4py", "underpin why --import torch",
+                        "underpin explain build.log"}) +
+         '\n';
 }
 
 bool takes_value(const Usage& usage, const std::string& word) {
@@ -71,6 +73,26 @@ bool takes_value(const Usage& usage, const std::string& word) {
 bool is_assignment(const std::string& word) {
   static const Pattern assignment(R"(^[A-Za-z_]\w*=\S*$)");
   return contains(word, '=') && assignment.found_in(word);
+}
+
+/// What the user may have meant by words that the command does not take.
+std::string hint_for_extra_words(const std::string& command, Strings words) {
+  std::erase_if(words, [](const std::string& word) { return word == "--" || word == "--json"; });
+  if (words.empty() || words.front().starts_with('-')) {
+    return "";
+  }
+  if (command == "why" || command == "explain") {
+    return format("; to run a command and explain its failure, use `underpin run -- {}`",
+                  shell_join(words));
+  }
+  if (command == "doctor") {
+    return format(
+        "; to check a project's prerequisites, use `underpin doctor --for {0}`, and for a Python "
+        "package `underpin why --import {0}`",
+        shell_quote(words.front()));
+  }
+  return command == "env" ? "; to run a command with the repairs, use `underpin exec -- COMMAND`"
+                          : "";
 }
 
 /// False once help has been printed.
@@ -99,12 +121,15 @@ bool parse_command(const Usage& usage, Strings arguments, Context& context) {
   const auto bad_usage = [&](std::string_view problem) {
     return Error(format("{}; see `underpin {} --help`", problem, usage.name));
   };
+  const Strings given = arguments;
   try {
     std::ranges::reverse(arguments);
     parser.parse(arguments);
   } catch (const CLI::CallForHelp&) {
     print_data(parser.help());
     return false;
+  } catch (const CLI::ExtrasError& failure) {
+    throw bad_usage(failure.what() + hint_for_extra_words(usage.name, given));
   } catch (const CLI::ParseError& failure) {
     throw bad_usage(failure.what());
   }

@@ -15,13 +15,13 @@ class StoreCommand : public Command {
         .examples = {"underpin store", "underpin store --clean"},
         .options = {
             {"--clean", "Remove the entries that no project uses", &clean_},
-            {"--forget-missing", "With --clean, take the projects that cannot be found for deleted",
+            {"--forget-missing", "With --clean, treat projects that cannot be found as deleted",
              &forget_missing_}}};
   }
 
   int run(const Context& context) override {
     if (forget_missing_ && !clean_) {
-      throw Error("--forget-missing goes with --clean");
+      throw Error("--forget-missing can only be used with --clean");
     }
     const Console console(Stream::output, context.environment);
     const StoreListing listing =

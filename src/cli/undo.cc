@@ -18,10 +18,11 @@ class UndoCommand : public Command {
  public:
   Usage usage() override {
     return {.name = "undo",
-            .summary = "Take back the latest repair or `keep`, the repairs named, or all",
+            .summary = "Undo the latest repair or `keep`, the repairs named, or all",
             .examples = {"underpin undo", "underpin undo 3f9a01c2", "underpin undo --all"},
             .options = {{"ID", "Repairs to remove, as `fix` and `env` show them", &ids_},
-                        {"--all", "Take back `keep`, and remove every repair", &all_}, project_option(project_)}};
+                        {"--all", "Undo `keep`, and remove every repair", &all_},
+                        project_option(project_)}};
   }
 
   int run(const Context& context) override {
@@ -45,13 +46,16 @@ class UndoCommand : public Command {
     }
     if (context.json) {
       print_json({}, {{"removed", Json::array(removed, layer_json)},
-                      {"built_files", paths_json(built_files)}, {"was_kept", was_kept}});
+                      {"built_files", paths_json(built_files)},
+                      {"was_kept", was_kept}});
       return exit_ok;
     }
     if (!was_kept || !removed.empty()) {
       print_removal(console, removed, variables_with(removed, project, context.environment));
     } else if (!project.layers().empty()) {
-      console.line({"the repairs still work through `underpin exec`; `underpin undo` again removes the latest"});
+      console.line(
+          {"the repairs still work through `underpin exec`; `underpin undo` again removes the "
+           "latest"});
     }
     return exit_ok;
   }
@@ -62,9 +66,10 @@ class UndoCommand : public Command {
     const KeepRecord record = KeepRecord::load(project, context.environment);
     const Layers kept = record.kept_of(removed);
     if (!ids_.empty() && !kept.empty()) {
-      throw Error(format(
-          "repair {} is kept; take that back first with `underpin undo`, after any later repairs",
-          kept.front().id));
+      throw Error(
+          format("repair {} is kept; run `underpin undo` with no ID until that is undone, and then "
+                 "remove it",
+                 kept.front().id));
     }
     const bool is_latest = all_ || record.is_unfinished || kept.size() == removed.size();
     if (record.is_empty() || !ids_.empty() || !is_latest) {
@@ -141,8 +146,6 @@ class UndoCommand : public Command {
     }
     return variables;
   }
-
-  
 
   Layers choose(Layers layers) const {
     for (const std::string& id : ids_) {

@@ -38,7 +38,7 @@ std::optional<Pattern::Groups> values_for(const AdviceRule& advice, const Clue& 
   if (!advice.when && !advice.unless) {
     return groups;
   }
-  const std::string text = clue.context + (clue.sequel.empty() ? clue.line.text : clue.sequel);
+  const std::string text = clue.surroundings();
   if (advice.unless && advice.unless->found_in(text)) {
     return std::nullopt;
   }
@@ -122,7 +122,7 @@ void add_general_advice(Finding& finding, const Clue& clue) {
                                                          .sequel = clue.sequel};
 
   add_own_advice(finding, source);
-  // A repair is first aid, so the lasting cure is given beside it.
+  // A layer is temporary, so the permanent fix is given beside it.
   if (std::ranges::all_of(finding.remedies, does<Adjust>)) {
     add_hint_of_program(finding, source);
     std::ranges::move(applied_to(source, manual_of(finding.cause).guidance.remedies),

@@ -80,7 +80,8 @@ class Keeper {
     if (!run.passed()) {
       const int status = run.run.ending.status();
       result_.failed_proof = std::move(run);
-      throw Error(format("`{}` exits {} without the layers", shell_join(proof.command), status));
+      throw Error(format("`{}` exits with status {} without the layers", shell_join(proof.command),
+                         status));
     }
   }
 
@@ -102,7 +103,7 @@ class Keeper {
       state_.return_to(plan_.before, plan_.layers);
     } catch (const std::runtime_error& failure) {
       result_.obstacles.push_back(
-          format("not all was taken back, because {}; run `underpin undo`", failure.what()));
+          format("not all was undone, because {}; run `underpin undo`", failure.what()));
     }
   }
 

@@ -114,14 +114,14 @@ void KeptState::save(bool is_unfinished) {
 void KeptState::run(const std::string& command) const {
   progress_(command);
   // Python would import from the current folder what is named like a module. uv has settings there.
-  const fs::path folder = command.starts_with("uv ") && is_folder(project_.root()) ? project_.root() : "/";
-  const Ending ending =
-      relay({{"/bin/sh", "-c", command}, environment_, folder}, {output_},
-            [](Stream /*stream*/, std::string_view /*text*/) {})
-          .ending;
+  const fs::path folder =
+      command.starts_with("uv ") && is_folder(project_.root()) ? project_.root() : "/";
+  const Ending ending = relay({{"/bin/sh", "-c", command}, environment_, folder}, {output_},
+                              [](Stream /*stream*/, std::string_view /*text*/) {})
+                            .ending;
   throw_if_interrupted();
   if (ending.status() != 0) {
-    throw Error(format("`{}` exits {}", command, ending.status()));
+    throw Error(format("`{}` exits with status {}", command, ending.status()));
   }
 }
 

@@ -29,7 +29,8 @@ void check_start(std::string_view start, const std::string& name) {
     throw Error(format("{} is UTF-16; convert it with iconv -f UTF-16 -t UTF-8", name));
   }
   if (start.starts_with("\177ELF")) {
-    throw Error(format("{} is a binary, not a log; `underpin why` tells whether it loads", name));
+    throw Error(format("{} is a binary, not a log; `underpin why {}` tells whether it loads", name,
+                       shell_quote(name)));
   }
   if (is_zip(start)) {
     throw Error(

@@ -70,6 +70,9 @@ struct Clue {
   /// The program or source file that wanted the subject, if the log says.
   std::string actor() const { return detail("actor"); }
 
+  /// The text before it, its own, and what follows.
+  std::string surroundings() const { return context + (sequel.empty() ? line.text : sequel); }
+
   /// Oldest first.
   Strings lines_before() const {
     const auto lines = split(context, "\n");

@@ -77,7 +77,7 @@ fs::path journal_of(const Layer& layer, const Project& project, const Environmen
 }
 
 /// The entries of a journal that are whole, and that the layer can have taken.
-std::string sound_entries(const fs::path& journal, const Layer& layer, const Progress& warn) {
+std::string whole_entries(const fs::path& journal, const Layer& layer, const Progress& warn) {
   if (!has_entry(journal)) {
     return "";
   }
@@ -184,7 +184,7 @@ void restore_build_tree(const Layer& layer, const Project& project, const Enviro
   const Strings paths = paths_in_store(layer, project, environment);
   if (!layer.effects.forgotten.empty() && is_file(own_cache)) {
     rewrite_cache(own_cache, without_forgotten(layer, cache_text(own_cache)),
-                  sound_entries(journal_of(layer, project, environment), layer, warn));
+                  whole_entries(journal_of(layer, project, environment), layer, warn));
     forget_in_cache(own_cache, paths);
   }
   forget_paths(paths, project, environment);

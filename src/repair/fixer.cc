@@ -1,5 +1,6 @@
 #include "repair/fixer.h"
 
+#include "diagnose/crash_advice.h"
 #include "diagnose/needs/features.h"
 #include "repair/cache_modes.h"
 #include "repair/failed_step.h"
@@ -44,6 +45,7 @@ class FailingCommand : public RepairTarget {
       failure.misses = std::move(past->misses);
       failure.lookup = lookup_;
       Findings findings = diagnose(failure);
+      add_crash_advice(findings.front(), failure);
       take_as_latest(
           {past->run, std::move(findings), std::move(failure.log), std::move(failure.misses)});
       see_failure(request_.command, latest_, /*is_watched=*/false);
@@ -66,7 +68,7 @@ class FailingCommand : public RepairTarget {
       return;
     }
     if (result_.runs >= request_.most_runs) {
-      throw Stop{format("stopping after {}; another `underpin fix` goes on from here",
+      throw Stop{format("stopping after {}; another `underpin fix` continues from here",
                         counted(result_.runs, "run"))};
     }
     if (const std::optional<std::string> obstacle = output_.obstacle()) {

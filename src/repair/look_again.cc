@@ -138,7 +138,7 @@ void date_back_objects(const Paths& folders, const Relayed& run, const Progress&
     }
   });
   if (count > 0) {
-    progress(format("making the build make {} again, with the feature", counted(count, "file")));
+    progress(format("building {} again, with the feature", counted(count, "file")));
   }
 }
 

@@ -21,8 +21,8 @@ struct Plan {
   std::string summary;
   /// What would be fetched: nothing for a copy on this machine, or for packages in the store.
   Packages downloads = {};
-  /// What makes the repair unnecessary, since a layer is first aid.
-  std::vector<Remedy> cure = {};
+  /// What makes the repair unnecessary, since a layer is temporary.
+  std::vector<Remedy> permanent_fixes = {};
   /// Each does its fetching and returns a layer to go on top of the given ones. Throws Error.
   std::vector<std::function<Layer(const Layers& below)>> steps = {};
   /// The findings that it answers. It is judged by the first.
@@ -37,7 +37,8 @@ struct Plan {
   void add(Plan more) {
     summary += "; " + more.summary;
     downloads.insert(downloads.end(), more.downloads.begin(), more.downloads.end());
-    cure.insert(cure.end(), more.cure.begin(), more.cure.end());
+    permanent_fixes.insert(permanent_fixes.end(), more.permanent_fixes.begin(),
+                           more.permanent_fixes.end());
     steps.insert(steps.end(), more.steps.begin(), more.steps.end());
     findings.insert(findings.end(), more.findings.begin(), more.findings.end());
     supplies.insert(supplies.end(), more.supplies.begin(), more.supplies.end());

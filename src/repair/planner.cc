@@ -34,7 +34,7 @@ std::string describe_packages(const Strings& wanted, const Packages& closure,
                 join_first(labels, most_packages_named));
 }
 
-Remedy cure_for(const Offer& offer, const Need& need) {
+Remedy permanent_fix_for(const Offer& offer, const Need& need) {
   if (offer.package.origin == Origin::conda_forge) {
     return {"to fix this permanently, install it in your conda environment, if you use one",
             offer.install_command};
@@ -46,17 +46,19 @@ Remedy cure_for(const Offer& offer, const Need& need) {
   return {"to fix this permanently, install the package", offer.install_command, true};
 }
 
-std::vector<Remedy> cure_for(const PackageChoice& choice, const Distribution& distribution) {
-  std::vector<Remedy> cure = {{format("to fix this permanently, install the package{}",
-                                      choice.wanted.size() == 1 ? "" : "s"),
-                               distribution.install_command(choice.wanted), true}};
+std::vector<Remedy> permanent_fix_for(const PackageChoice& choice,
+                                      const Distribution& distribution) {
+  std::vector<Remedy> permanent_fixes = {{format("to fix this permanently, install the package{}",
+                                                 choice.wanted.size() == 1 ? "" : "s"),
+                                          distribution.install_command(choice.wanted), true}};
   const auto& [need, match] = choice.needs.front();
   const fs::path installed_in = "/" / match.folder;
   if (need.kind == Need::Kind::header && !is_default_folder(need.kind, match.folder) &&
       !contains(need.include_folders, installed_in)) {
-    cure.push_back({format("once it is installed, the build also needs -I{}", installed_in)});
+    permanent_fixes.push_back(
+        {format("once it is installed, the build also needs -I{}", installed_in)});
   }
-  return cure;
+  return permanent_fixes;
 }
 
 /// Such a flag changes what every file means, and not only what is accepted.
@@ -275,7 +277,7 @@ Plan Planner::plan_adjustment(const Remedy& remedy, const Finding& finding) {
     packages = offer.closure;
     plan.summary += format(": {} {}", offer.package.name, offer.package.version);
     plan.downloads = store.has(packages) ? Packages() : packages;
-    plan.cure = {cure_for(offer, *adjust.program)};
+    plan.permanent_fixes = {permanent_fix_for(offer, *adjust.program)};
   }
   plan.steps = {[&, packages, summary = plan.summary](const Layers& below) {
     if (!packages.empty()) {
@@ -306,14 +308,14 @@ std::optional<Plan> Planner::plan_in_prefix(const Requests& requests, const Laye
   }
   Plan plan{.summary = describe_packages(names, choice->closure, labels),
             .downloads = store.without_tree(choice->closure),
-            .cure = cure_for(*choice, sources_.distribution()),
+            .permanent_fixes = permanent_fix_for(*choice, sources_.distribution()),
             .changes_prefix = true,
             .is_inferred = requests.front().second.is_inferred};
   for (const auto& [need, match] : choice->needs) {
     plan.supplies.push_back({need, match.package});
   }
   if (!can_stand_in_text(store.prefix_of_project(project_root_))) {
-    plan.cure.push_back(
+    plan.permanent_fixes.push_back(
         {"the path of your cache has a space or another special character, so packaged scripts may "
          "not find their files; if one fails, set XDG_CACHE_HOME to a plain path"});
   }
@@ -367,7 +369,7 @@ std::optional<Plan> Planner::plan_own_prefix(Origin origin, const Need& need,
   };
   return Plan{summary,
               store.has(offer->closure) ? Packages() : offer->closure,
-              {cure_for(*offer, need)},
+              {permanent_fix_for(*offer, need)},
               {step},
               {&finding},
               need.replaces};

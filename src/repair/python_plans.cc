@@ -111,8 +111,8 @@ void put_first(Packages& packages, const PackageRequest& request) {
 }
 
 /// A layer may not bring a fault that the files show, nor keep the one that it is made for.
-void require_sound(const Layer& layer, const LayerPackages& action, const Finding& finding,
-                   const Environment& environment) {
+void require_no_fault(const Layer& layer, const LayerPackages& action, const Finding& finding,
+                      const Environment& environment) {
   const Inventory inventory = inventory_of(action.python, environment);
   const auto is_new = [&](const PackageRecord& record) {
     return std::ranges::any_of(layer.packages,
@@ -156,8 +156,8 @@ void require_need(const Need& need, const Layer& layer, const fs::path& prefix) 
   }
 }
 
-Remedy lasting_cure(const Remedy& remedy, const PackageRequest& request, const Packages& packages,
-                    const Inventory& inventory) {
+Remedy permanent_fix(const Remedy& remedy, const PackageRequest& request, const Packages& packages,
+                     const Inventory& inventory) {
   if (request.is_exact) {
     return {"to fix this permanently, " + remedy.summary, remedy.command};
   }
@@ -231,14 +231,14 @@ std::optional<Plan> plan_python_packages(const Finding& finding, const Remedy& r
     }
     Layers all = below;
     all.push_back(layer);
-    require_sound(layer, action, finding,
-                  with_layers(base.user_environment, all, base.project_root));
+    require_no_fault(layer, action, finding,
+                     with_layers(base.user_environment, all, base.project_root));
     return layer;
   };
   const bool is_stored = Store(environment).has(packages, action.site);
   return Plan{.summary = summary,
               .downloads = is_stored ? Packages() : packages,
-              .cure = {lasting_cure(remedy, request, packages, inventory)},
+              .permanent_fixes = {permanent_fix(remedy, request, packages, inventory)},
               .steps = {step},
               .findings = {&finding},
               .replaces_something = installed != nullptr};

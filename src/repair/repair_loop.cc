@@ -75,10 +75,10 @@ class RepairLoop {
   bool repair_first_of(const Findings& findings) {
     const Finding& finding = findings.front();
     if (finding.is_repairable() && !setting_.project.can_change()) {
-      throw RepairTarget::Stop{
-          format("a repair could not be kept, because you cannot write to {}; start from a folder "
-                 "of your own",
-                 setting_.project.root())};
+      throw RepairTarget::Stop{format(
+          "a repair could not be recorded, because you cannot write to {}; start from a folder "
+          "of your own",
+          setting_.project.root())};
     }
     const std::size_t obstacles_before = result_.obstacles.size();
     target_.before_planning(finding);
@@ -141,7 +141,7 @@ class RepairLoop {
         supplied_by_layer_[first] = plan.supplies;
         return true;
       }
-      note_obstacle("that repair did not help, and is taken back: " + reason);
+      note_obstacle("that repair did not help, and is undone: " + reason);
     } catch (const std::runtime_error& failure) {
       note_obstacle(failure.what());
     } catch (const RepairTarget::Stop&) {
@@ -157,7 +157,7 @@ class RepairLoop {
     if (first_unsure_ && outcome != FixOutcome::proved && outcome != FixOutcome::applied) {
       note_obstacle(format(
           "the command still fails, and may have lost something that worked before, so this is "
-          "taken back, with any repair after it: {}; `underpin fix --no-rerun` applies it anyway",
+          "undone, with any repair after it: {}; `underpin fix --no-rerun` applies it anyway",
           layers_[*first_unsure_].summary));
       take_back_from(*first_unsure_);
       target_.return_to_last_sure_look();

@@ -12,7 +12,7 @@ Package read_package(const TomlTable& table) {
   table.allow_only({"origin", "name", "version", "file", "sha256", "size", "role"});
   for (const char* key : {"name", "version", "file"}) {
     if (!is_plain_name(table.text(key))) {
-      throw table.error(key, "no package is called so");
+      throw table.error(key, "no package has this name");
     }
   }
   return {table.choice("origin", origin_names),
@@ -21,8 +21,8 @@ Package read_package(const TomlTable& table) {
           table.text("file"),
           table.text("sha256"),
           static_cast<std::uint64_t>(table.integer("size")),
-"",
-table.has("role") ? table.choice("role", package_roles) : Package::Role::dependency};
+          "",
+          table.has("role") ? table.choice("role", package_roles) : Package::Role::dependency};
 }
 
 bool is_entry_name(std::string_view name) {
@@ -132,7 +132,9 @@ std::string serialise_package(const Package& package) {
          text_entry("name", package.name) + text_entry("version", package.version) +
          text_entry("file", package.file_name) + text_entry("sha256", package.sha256) +
          format("size = {}\n", package.size) +
-(package.role == Package::Role::dependency ? "" : text_entry("role", package_roles.of(package.role)));
+         (package.role == Package::Role::dependency
+              ? ""
+              : text_entry("role", package_roles.of(package.role)));
 }
 
 }  // namespace

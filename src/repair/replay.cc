@@ -10,7 +10,8 @@ namespace {
 
 void require_paths(const Layer& layer, const Project& project) {
   if (!layer.effects.site.empty() && !is_folder(layer.effects.site)) {
-    throw Error(format("it lies over {}, which this machine does not have", layer.effects.site));
+    throw Error(
+        format("it is a layer over {}, which this machine does not have", layer.effects.site));
   }
   for (const Exposure& exposure : layer.effects.exposures) {
     const bool is_outside_store =

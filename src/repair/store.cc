@@ -33,7 +33,7 @@ void make_entry(const fs::path& entry, const fs::path& work,
 void verify_download(const fs::path& archive, const Package& package) {
   const MappedFile file(archive);
   if (file.bytes().size() < package.size) {
-    throw Error(format("the download of {} was cut off after {} of {} bytes", package.file_name,
+    throw Error(format("the download of {} was interrupted after {} of {} bytes", package.file_name,
                        file.bytes().size(), package.size));
   }
   if (sha256(file.bytes()) != package.sha256) {

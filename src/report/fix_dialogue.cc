@@ -24,16 +24,17 @@ Json supplied_json(const SuppliedFile& file) {
 
 /// The label and the text of the last line, when the command still fails.
 std::pair<std::string_view, std::string> failing_verdict(const FixResult& result) {
-  const std::string state = result.repair.repairs.empty()
-                                ? "nothing was changed"
-                                : format("kept {} that got the command further, but it still fails",
-                                         counted(result.repair.repairs.size(), "repair"));
+  const std::string state =
+      result.repair.repairs.empty()
+          ? "nothing was changed"
+          : format("recorded {} that got the command further, but it still fails",
+                   counted(result.repair.repairs.size(), "repair"));
   switch (result.repair.outcome) {
     case FixOutcome::planned:
       return {"dry run", state};
     case FixOutcome::unconfirmed:
-      return {"not applied",
-              "there is no terminal to ask on, so " + state + "; pass --yes to apply"};
+      return {"not applied", "cannot ask for confirmation without a terminal, so " + state +
+                                 "; pass --yes to apply"};
     case FixOutcome::declined:
       return {"not applied", state};
     case FixOutcome::interrupted:
@@ -103,7 +104,7 @@ void ConsoleFixDialogue::show_obstacle(const std::string& obstacle) {
 }
 
 std::optional<FixOutcome> ConsoleFixDialogue::refuse(const Plan& plan) {
-  for (const Remedy& step : plan.cure) {
+  for (const Remedy& step : plan.permanent_fixes) {
     if (step.command.empty() || !contains(commands_shown_, step.command)) {
       print_remedy(console_, step);
     }
@@ -170,7 +171,7 @@ void ConsoleFixDialogue::show_packages(const FixResult& result) const {
   }
   if (!labels.empty()) {
     console_.line({"  was missing  ", join(labels, ", ")});
-    console_.line({"  install all  ", {result.repair.install_command, Style::bold}});
+    console_.line({"  to install   ", {result.repair.install_command, Style::bold}});
   }
   if (!result.optional_packages.empty()) {
     console_.line({"  left out     ", "the optional features that need ",
@@ -220,7 +221,7 @@ void print_fix_json(const FixRequest& request, const FixResult& result) {
        {"install_command", result.repair.install_command},
        {"optional_packages", Json::array(result.optional_packages, std::identity())},
        {"dependent_files", Json::array(result.built_files, dependent_file_json)},
-{"plans", Json::array(result.repair.plans, std::identity())},
+       {"plans", Json::array(result.repair.plans, std::identity())},
        {"obstacles", Json::array(result.repair.obstacles, std::identity())},
        {"repairs", Json::array(result.repair.repairs, layer_json)}});
 }

@@ -47,10 +47,11 @@ std::pair<std::string_view, std::string_view> reason_not_kept(const KeepResult& 
     case FixOutcome::planned:
       return {"dry run", "nothing was changed"};
     case FixOutcome::unconfirmed:
-      return {"not kept", "there is no terminal to ask on; pass --yes to make these changes"};
+      return {"not kept",
+              "cannot ask for confirmation without a terminal; pass --yes to make these changes"};
     case FixOutcome::interrupted:
       return {"interrupted",
-              "`underpin keep` finishes the changes, and `underpin undo` takes them back"};
+              "`underpin keep` finishes the changes, and `underpin undo` removes them"};
     default:
       return {"not kept", "the repairs still work through `underpin exec`"};
   }
@@ -196,8 +197,8 @@ void KeepReport::print_as_json(const KeepResult& result) const {
 
 void print_keep_undone(const Console& console, const KeepRecord& record) {
   console.line(
-      {{"took back", Style::success},
-       " what `underpin keep` did",
+      {{"undone", Style::success},
+       ": all that `underpin keep` did",
        record.ways_back.empty() ? "" : "; the environment has its earlier packages again"});
 }
 

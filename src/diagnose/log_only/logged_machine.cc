@@ -17,7 +17,7 @@ LoggedMachine machine_shown_by(const Clue& clue) {
   static const Pattern python_headers(R"(include/python(\d\.\d+))");
   static const Pattern python_name(R"(\bpython(\d\.\d+))");
   static const Pattern cuda(R"((?:[+_-]cu|\b[Cc][Uu][Dd][Aa][ -]?|libcudart\.so\.)(1[1-3]))");
-  const std::string text = clue.context + clue.sequel;
+  const std::string text = clue.surroundings();
   const auto last_of = [&](const Pattern& pattern) {
     const Strings found = pattern.find_all(text);
     return found.empty() ? "" : found.back();

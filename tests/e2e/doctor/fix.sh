@@ -53,7 +53,7 @@ profile() { printf 'format = 1\nname = "kit"\nneed = [%s]\n' "$1" >underpin-prof
 profile '{ program = "swig9", version = ">=9.1" }'
 rm -r ~/.cache/underpin/apt
 expect 1 underpin doctor --for . --fix --yes
-says 'did not help, and is taken back'
+says 'did not help, and is undone'
 left_nothing
 
 expect 2 underpin doctor --yes

@@ -12,7 +12,7 @@ expect 0 underpin fix -- true
 says 'nothing to fix: `true` exits 0'
 expect 1 underpin fix -- ./app <<<y
 says 'repair: put lib on the library path'
-says 'there is no terminal to ask on, so nothing was changed; pass --yes'
+says 'cannot ask for confirmation without a terminal, so nothing was changed; pass --yes'
 expect 1 underpin fix --dry-run --yes --json -- ./app
 json '"\(.outcome) \(.runs) \(.plans[0])"' 'planned 1 put lib on the library path'
 left_nothing

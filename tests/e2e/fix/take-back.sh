@@ -9,7 +9,7 @@ stage usr/include/gizmo.h '#error this is another gizmo'
 make_deb libgizmo-dev
 echo '#include <gizmo.h>' >a.c
 expect 1 underpin fix --yes -- gcc -c a.c
-says 'that repair did not help, and is taken back'
+says 'that repair did not help, and is undone'
 left_nothing
 
 make_library lib/libown.so.1 'int own(void) { return 3; }'
@@ -19,6 +19,6 @@ says 'taken back'
 left_nothing
 
 expect 1 underpin fix --yes -- ./app
-says 'kept 1 repair that got the command further, but it still fails'
+says 'recorded 1 repair that got the command further, but it still fails'
 never_says proved
 expect 3 underpin exec -- ./app

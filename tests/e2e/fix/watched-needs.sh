@@ -61,7 +61,7 @@ json '.findings[0].evidence[0].text | contains("fastasm/slowasm")' true
 script 'has gizmo/gizmo.h; ok=$?' 'has doodad/doodad.h' '[ $ok = 0 ] || die "giving up"'
 takes libgizmo-dev 3
 first_finding undetermined ""
-says 'that repair did not help, and is taken back'
+says 'that repair did not help, and is undone'
 says 'running the command again (round 2)'
 script 'has gizmo/gizmo.h' 'die "giving up"'
 expect 1 underpin fix --yes -- ./configure

@@ -30,7 +30,7 @@ says 'copy   libgadget-dev with 1 other package'
 says 'sudo apt-get install libgadget-dev'
 nothing_kept
 expect 1 underpin keep --yes --json -- sh -c 'exit 3'
-json '.outcome, .obstacles[0]' $'unrepaired\n`sh -c \'exit 3\'` exits 3 without the layers'
+json '.outcome, .obstacles[0]' $'unrepaired\n`sh -c \'exit 3\'` exits with status 3 without the layers'
 nothing_kept
 
 expect 0 underpin keep --yes --json
