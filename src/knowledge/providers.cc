@@ -140,15 +140,22 @@ const std::vector<Alternative>& alternatives() {
   return all;
 }
 
-Strings programs_needed_with(const Need& need) {
+Needs needed_with(const Need& need) {
+  Needs needs;
   for (const TomlTable& table : providers_file().tables("together")) {
-    table.allow_only({"kind", "names", "programs"});
-    if (table.choice("kind", need_kinds) == need.kind &&
-        matches_any(table.texts("names"), need.name)) {
-      return table.texts("programs");
+    table.allow_only({"kind", "names", "programs", "headers"});
+    if (table.choice("kind", need_kinds) != need.kind ||
+        !matches_any(table.texts("names"), need.name)) {
+      continue;
+    }
+    for (const std::string& name : table.texts("programs")) {
+      needs.push_back({Need::Kind::program, name});
+    }
+    for (const std::string& name : table.texts("headers")) {
+      needs.push_back({Need::Kind::header, name});
     }
   }
-  return {};
+  return needs;
 }
 
 const std::vector<PrefixVariable>& prefix_variables() {

@@ -58,8 +58,8 @@ struct Alternative {
 
 const std::vector<Alternative>& alternatives();
 
-/// The programs without which a file is of no use.
-Strings programs_needed_with(const Need& need);
+/// The programs and headers without which a file is of no use.
+Needs needed_with(const Need& need);
 
 /// A variable that leads tools to a part of a prefix of the distribution's packages.
 struct PrefixVariable {

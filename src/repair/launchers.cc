@@ -79,6 +79,19 @@ for folder in $C_INCLUDE_PATH; do
 done
 )sh";
 
+/// The C++ library's headers take the C library's with #include_next, so those must come later.
+constexpr auto c_library_script = R"sh(if [ -e "$prefix/usr/include/stdlib.h" ]; then
+  IFS=: folders=
+  for folder in $CPLUS_INCLUDE_PATH; do
+    case $folder in
+      "$prefix"/*) set -- "$@" -idirafter "$folder" ;;
+      *) folders=${folders:+$folders:}$folder ;;
+    esac
+  done
+  CPLUS_INCLUDE_PATH=$folders
+fi
+)sh";
+
 /// A library may be named by -l, by its path, or by another library that needs it.
 constexpr auto linker_script = R"sh(#!/bin/sh
 set -f
@@ -163,9 +176,11 @@ Launchers job_launchers(std::size_t jobs, const Environment& environment) {
 
 Launchers prefix_launchers(const fs::path& prefix) {
   Launchers launchers;
-  for (const char* program : {"cc1", "cc1plus", "f951", "collect2"}) {
-    const std::string folders = format(prefix_script, shell_quote(prefix.native())) +
-                                (std::string_view(program) == "f951" ? module_script : "");
+  for (const auto& [program, more] : {std::pair("cc1", ""),
+                                      {"cc1plus", c_library_script},
+                                      {"f951", module_script},
+                                      {"collect2", ""}}) {
+    const std::string folders = format(prefix_script, shell_quote(prefix.native())) + more;
     launchers.emplace(program, format(compiler_script, folders, ""));
   }
   return launchers;

@@ -90,9 +90,9 @@ Remedy Supplier::package_remedy(UnpackPackage unpack) const {
     other = with_cuda_release(std::move(other), environment_);
   }
   const Need& need = unpack.need;
-  for (const std::string& program : programs_needed_with(need)) {
-    if (!environment_.find_program(program)) {
-      unpack.companions.push_back({Need::Kind::program, program});
+  for (const Need& other : needed_with(need)) {
+    if (find_copies(other, searched_folders(other.kind, environment_)).empty()) {
+      unpack.companions.push_back(other);
     }
   }
   std::string summary =
