@@ -86,8 +86,10 @@ Provider provider_of(const Need& need) {
 
 Strings known_packages(const std::string& name, std::string_view manager) {
   static const std::vector<TomlTable> rows = embedded_table("distributions.toml").tables("package");
+  // Debian's Python calls the compiler by its long name, such as aarch64-linux-gnu-gcc.
+  const std::string plain_name = replace_all(lower_case(name), format("{}-", host_triplet), "");
   for (const TomlTable& row : rows) {
-    if (matches_any(row.texts("names"), lower_case(name))) {
+    if (matches_any(row.texts("names"), plain_name)) {
       const std::string packages = row.text(manager);
       const auto names = words(packages);
       return {names.begin(), names.end()};

@@ -125,8 +125,8 @@ class SignatureReader {
       return SignatureReader(entry, phrases_, checking_).condition(key);
     });
     if (has("remedy") || has("command")) {
-      read.remedies.insert(read.remedies.begin(),
-                           {table_.text("remedy"), table_.text_or("command", "")});
+      read.remedies.insert(read.remedies.begin(), {with_host_packages(table_.text("remedy")),
+                                                   table_.text_or("command", "")});
     }
     return read;
   }

@@ -149,6 +149,9 @@ std::optional<Glibc> Glibc::read(const ElfFile& interpreter, const Cpu& cpu,
   if (glibc.minor_version <= 35) {
     glibc.kernel = kernel;
   }
+  if (glibc.architecture == architectures::aarch64 && cpu.arm_page_size > Cpu().arm_page_size) {
+    glibc.large_page_size = cpu.arm_page_size;
+  }
   return glibc;
 }
 
@@ -164,6 +167,16 @@ bool Glibc::refuses_abi_tag(const ElfFile& library) const {
   return kernel && library.architecture() == architecture && !library.defect() &&
          kernel_in_abi_tag(library.image()) > kernel &&
          library.defect_as_library() != Defect::foreign_header;
+}
+
+bool Glibc::refuses_alignment(const ElfFile& library) const {
+  // Before 2.35, the alignment that a segment states had to fit too.
+  return large_page_size &&
+         std::ranges::any_of(library.image().segments(), [&](const Elf64_Phdr& segment) {
+           return segment.p_type == PT_LOAD &&
+                  ((segment.p_vaddr - segment.p_offset) % *large_page_size != 0 ||
+                   (minor_version < 35 && segment.p_align % *large_page_size != 0));
+         });
 }
 
 std::optional<std::string> standard_interpreter(const Architecture& architecture) {

@@ -27,6 +27,9 @@ struct Glibc {
   /// The kernel that ABI tags are held against; nothing from glibc 2.36 on, which ignores them.
   std::optional<Kernel> kernel = {};
 
+  /// Nothing where pages have the smallest size, which ElfFile checks.
+  std::optional<std::uint64_t> large_page_size = {};
+
   /// Nothing if `interpreter` is not glibc's loader.
   static std::optional<Glibc> read(const ElfFile& interpreter, const Cpu& cpu,
                                    std::optional<Kernel> kernel);
@@ -37,6 +40,9 @@ struct Glibc {
 
   /// Whether the loader takes a library to be absent, because its ABI tag asks for a newer kernel.
   bool refuses_abi_tag(const ElfFile& library) const;
+
+  /// Whether the library was linked for smaller pages than this kernel has.
+  bool refuses_alignment(const ElfFile& library) const;
 };
 
 /// Where the ABI puts the loader; nothing for an architecture that is not modelled.

@@ -83,6 +83,9 @@ std::optional<ObjectId> Mapper::admit(const std::string& name, Candidate candida
 
 std::optional<Defect> Mapper::refusal(const ElfFile& file) const {
   const std::optional<Defect> defect = file.defect_as_library();
+  if (!defect && process_.glibc->refuses_alignment(file)) {
+    return Defect::misaligned;
+  }
   if (defect || occasion_ == Occasion::start) {
     return defect;
   }

@@ -29,7 +29,10 @@ Cpu Cpu::of_this_machine() {
 
 #elif defined(__aarch64__)
 
-Cpu Cpu::of_this_machine() { return {.arm_atomics = (getauxval(AT_HWCAP) & HWCAP_ATOMICS) != 0}; }
+Cpu Cpu::of_this_machine() {
+  return {.arm_atomics = (getauxval(AT_HWCAP) & HWCAP_ATOMICS) != 0,
+          .arm_page_size = getauxval(AT_PAGESZ)};
+}
 
 #else
 

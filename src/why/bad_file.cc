@@ -25,6 +25,8 @@ Remedy remedy_for_defect(Defect defect) {
       return {
           "link it again with -Wl,-z,noexecstack, or clear the flag with "
           "`patchelf --clear-execstack`"};
+    case Defect::misaligned:
+      return {"link it again with -Wl,-z,max-page-size=65536, or get a build for this page size"};
     case Defect::forbids_dlopen:
       return {"link the program against it, or preload it"};
     default:
