@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS cmake/debian-libraries.txt debian_libraries)
+include(cmake/PipToolchain.cmake)
+
 project(underpin VERSION 0.1.0 LANGUAGES CXX)
 
 option(UNDERPIN_STATIC "Link underpin as one static executable" ON)
@@ -14,8 +18,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 include(cmake/Dependencies.cmake)
 include(cmake/Sources.cmake)
 
+# A plain char is unsigned on Arm. With -fsigned-char, text is read alike on every processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
-                    -ffunction-sections -fdata-sections $<$<BOOL:${UNDERPIN_WERROR}>:-Werror>)
+                    -fsigned-char -ffunction-sections -fdata-sections
+                    $<$<BOOL:${UNDERPIN_WERROR}>:-Werror>)
 
 set(knowledge ${PROJECT_SOURCE_DIR}/knowledge)
 file(GLOB_RECURSE knowledge_names RELATIVE ${knowledge} CONFIGURE_DEPENDS knowledge/*.toml)
@@ -29,16 +35,39 @@ add_custom_command(
 
 include(cmake/Probes.cmake)
 
-add_library(underpin_core STATIC embedded_knowledge.cc ${embedded_probes})
-underpin_add_folders(underpin_core src)
-set_source_files_properties(${PROJECT_BINARY_DIR}/embedded_knowledge.cc
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-add_dependencies(underpin_core cuda_probe watcher)
-target_include_directories(underpin_core PUBLIC src)
-target_compile_definitions(underpin_core PUBLIC UNDERPIN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(underpin_core PUBLIC underpin_dependencies)
-target_precompile_headers(underpin_core PRIVATE
-  <algorithm> <filesystem> <functional> <map> <memory> <optional> <set> <string> <variant> <vector>)
+# These folders read large logs, binaries, indexes and sources. The others mostly wait for programs
+# and the disk, so a release optimises them for size, which takes the compiler less time.
+set(hot_folders audit base cmake elf knowledge loader logs packages python system)
+file(GLOB cold_folders RELATIVE ${PROJECT_SOURCE_DIR}/src CONFIGURE_DEPENDS src/*)
+list(REMOVE_ITEM cold_folders ${hot_folders} main.cc)
+
+add_library(underpin_settings INTERFACE)
+target_include_directories(underpin_settings INTERFACE src)
+target_compile_definitions(underpin_settings INTERFACE UNDERPIN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(underpin_settings INTERFACE underpin_dependencies)
+
+foreach(part hot cold)
+  add_library(underpin_${part} OBJECT)
+  list(TRANSFORM ${part}_folders PREPEND src/)
+  underpin_add_folders(underpin_${part} ${${part}_folders})
+  target_link_libraries(underpin_${part} PRIVATE underpin_settings)
+  target_precompile_headers(underpin_${part} PRIVATE <algorithm> <filesystem> <functional> <map>
+    <memory> <optional> <ranges> <set> <string> <variant> <vector>)
+endforeach()
+# With -Os, GCC takes a checked std::optional for uninitialised.
+target_compile_options(underpin_cold PRIVATE $<$<CONFIG:Release>:-Os>
+                       $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
+add_library(underpin_embedded OBJECT embedded_knowledge.cc ${embedded_probes})
+set_target_properties(underpin_embedded PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(underpin_embedded PRIVATE underpin_settings)
+add_dependencies(underpin_embedded cuda_probe watcher)
+
+# The hot objects come first, because the linker keeps the first copy of each template.
+add_library(underpin_core INTERFACE)
+target_sources(underpin_core INTERFACE $<TARGET_OBJECTS:underpin_hot>
+               $<TARGET_OBJECTS:underpin_cold> $<TARGET_OBJECTS:underpin_embedded>)
+target_link_libraries(underpin_core INTERFACE underpin_settings)
 
 add_executable(underpin src/main.cc)
 target_link_libraries(underpin PRIVATE underpin_core)

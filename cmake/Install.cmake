@@ -1,5 +1,9 @@
-# `cmake --install`, and the .deb and tarball that `cpack` makes.
+# The files of `cmake --install` and of pip's build, and the .deb and tarball that `cpack` makes.
 
+if(SKBUILD)
+  set(CMAKE_INSTALL_BINDIR ${SKBUILD_SCRIPTS_DIR})
+  set(CMAKE_INSTALL_DATAROOTDIR ${SKBUILD_DATA_DIR}/share)
+endif()
 include(GNUInstallDirs)
 
 # The executable writes its own man page and completions.
@@ -16,12 +20,15 @@ underpin_install_printed(--zsh-completion _underpin ${CMAKE_INSTALL_DATADIR}/zsh
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
-# The notices of what is linked in are those of the build machine's packages.
-foreach(package libacl1-dev libarchive-dev libbz2-dev libc6-dev libcli11-dev libexpat1-dev libfmt-dev
-                liblz4-dev liblzma-dev libre2-dev libstdc++6 libtomlplusplus-dev libzstd-dev
-                nettle-dev nlohmann-json3-dev zlib1g-dev)
-  if(EXISTS /usr/share/doc/${package}/copyright)
-    file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+# The notices of what is linked in are those of the distribution's packages.
+set(linked_packages ${debian_libraries})
+if(RE2_STATIC_LIBRARIES MATCHES absl)
+  list(APPEND linked_packages libabsl-dev)
+endif()
+foreach(package ${linked_packages})
+  set(notice ${CMAKE_SYSROOT}/usr/share/doc/${package}/copyright)
+  if(EXISTS ${notice})
+    file(REAL_PATH ${notice} notice)
     string(REGEX REPLACE "-dev$" "" name ${package})
     install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${name})
   else()
@@ -45,5 +52,7 @@ set(CPACK_PACKAGE_CONTACT "The underpin project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Names and repairs the root cause of a failed build or load")
 set(CPACK_PACKAGE_DESCRIPTION "One static executable for native ML and HPC software on Linux.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+string(REPLACE x86_64 amd64 architecture ${CMAKE_SYSTEM_PROCESSOR})
+string(REPLACE aarch64 arm64 CPACK_DEBIAN_PACKAGE_ARCHITECTURE ${architecture})
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, curl")
 include(CPack)

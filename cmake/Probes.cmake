@@ -40,5 +40,4 @@ endforeach()
 
 set(embedded_probes ${PROJECT_BINARY_DIR}/embedded_probes.cc)
 file(CONFIGURE OUTPUT ${embedded_probes} CONTENT "${text}" @ONLY)
-set_source_files_properties(${embedded_probes} PROPERTIES OBJECT_DEPENDS "${probe_files}"
-                            SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(${embedded_probes} PROPERTIES OBJECT_DEPENDS "${probe_files}")
