@@ -27,10 +27,12 @@ set(probe_files mpi.c nvcc.cu frameworks.py modules.py sitecustomize.py)
 list(TRANSFORM probe_files PREPEND ${PROJECT_SOURCE_DIR}/probes/)
 list(PREPEND probe_files ${PROJECT_BINARY_DIR}/cuda_probe ${PROJECT_BINARY_DIR}/libwatcher.so)
 
+# The labels are global because, on AArch64, all local labels of a section share one GOT entry.
 set(text "#include \"system/probe_files.h\"\n")
 foreach(name file IN ZIP_LISTS probe_names probe_files)
   string(APPEND text "
 asm(R\"(.pushsection .rodata
+.global ${name}_begin, ${name}_end
 ${name}_begin: .incbin \"${file}\"
 ${name}_end: .popsection)\");
 extern \"C\" const char ${name}_begin[], ${name}_end[];
