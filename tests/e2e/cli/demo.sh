@@ -4,4 +4,4 @@
 source "$(dirname "$0")/../lib.sh"
 
 "$repository/examples/misspelt-variable/demo.sh" "$scratch/bin/underpin" >"$stdout" 2>&1
-same "$(sed 1d "$stdout")" "$(sed -n '/^\$ \. \.\/env\.sh$/,/^```$/p' "$repository/README.md" | sed '$d')"
+same "$(sed "1d; s/$(uname -m)-linux/x86_64-linux/g" "$stdout")" "$(sed -n '/^\$ \. \.\/env\.sh$/,/^```$/p' "$repository/README.md" | sed '$d')"
