@@ -55,8 +55,9 @@ foreach(part hot cold)
     <memory> <optional> <ranges> <set> <string> <variant> <vector>)
 endforeach()
 # With -Os, GCC takes a checked std::optional for uninitialised.
-target_compile_options(underpin_cold PRIVATE $<$<CONFIG:Release>:-Os>
-                       $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  target_compile_options(underpin_cold PRIVATE -Os $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endif()
 
 add_library(underpin_embedded OBJECT embedded_knowledge.cc ${embedded_probes})
 set_target_properties(underpin_embedded PROPERTIES UNITY_BUILD OFF)

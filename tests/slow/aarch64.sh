@@ -21,8 +21,8 @@ in_namespace mount -t binfmt_misc none formats || skip 'a user namespace cannot 
 
 "$repository/scripts/unpack" qemu "$(dpkg --print-architecture)" qemu-user-static
 "$repository/scripts/unpack" root arm64 apt apt-utils base-files bash cmake coreutils curl dash \
-  diffutils dpkg findutils g++ grep gzip jq libc-bin make mawk perl pkg-config python3-jsonschema \
-  python3-pip sed tar util-linux
+  diffutils dpkg findutils g++ gfortran grep gzip jq libc-bin make mawk perl pkg-config \
+  python3-jsonschema python3-pip sed tar util-linux
 
 # What the packages' own scripts would have done.
 ln -s gcc root/usr/bin/cc

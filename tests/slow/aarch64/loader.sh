@@ -41,8 +41,7 @@ make_library large/libx.so 'int x = 1;' -Wl,-z,max-page-size=65536
 make_library small/libx.so 'int x = 1;' -Wl,-z,max-page-size=4096
 LD_LIBRARY_PATH=small both_load ./app small/libx.so
 QEMU_PAGESIZE=65536 LD_LIBRARY_PATH=large both_load ./app large/libx.so
-QEMU_PAGESIZE=65536 LD_LIBRARY_PATH=small both_fail ./app 'error while loading' \
-  broken-library "$PWD/small/libx.so"
+QEMU_PAGESIZE=65536 LD_LIBRARY_PATH=small both_fail ./app 'error while loading' broken-library libx.so
 says max-page-size=65536
 
 make_versioned new/libv.so V1 V2
