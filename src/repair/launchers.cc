@@ -79,19 +79,6 @@ for folder in $C_INCLUDE_PATH; do
 done
 )sh";
 
-/// The C++ library's headers take the C library's with #include_next, so those must come later.
-constexpr auto c_library_script = R"sh(if [ -e "$prefix/usr/include/stdlib.h" ]; then
-  IFS=: folders=
-  for folder in $CPLUS_INCLUDE_PATH; do
-    case $folder in
-      "$prefix"/*) set -- "$@" -idirafter "$folder" ;;
-      *) folders=${folders:+$folders:}$folder ;;
-    esac
-  done
-  CPLUS_INCLUDE_PATH=$folders
-fi
-)sh";
-
 /// A library may be named by -l, by its path, or by another library that needs it.
 constexpr auto linker_script = R"sh(#!/bin/sh
 set -f
@@ -154,10 +141,10 @@ Launchers run_path_launchers(const std::vector<RunFolder>& folders) {
   std::string tests;
   for (const auto& [folder, kept] : folders) {
     const std::string entries = kept.empty() ? folder.native() : format("{}:{}", kept, folder);
-    tests += format("  if takes_from {} \"$@\"{}; then added=$added:{}; fi\n",
-                    shell_quote(folder.native()),
-                    kept.empty() ? "" : format(" || takes_from {} \"$@\"", shell_quote(kept.native())),
-                    shell_quote(entries));
+    tests += format(
+        "  if takes_from {} \"$@\"{}; then added=$added:{}; fi\n", shell_quote(folder.native()),
+        kept.empty() ? "" : format(" || takes_from {} \"$@\"", shell_quote(kept.native())),
+        shell_quote(entries));
   }
   const std::string script = format(run_path_script, tests);
   return {{"collect2", format(compiler_script, script, "")},
@@ -176,11 +163,9 @@ Launchers job_launchers(std::size_t jobs, const Environment& environment) {
 
 Launchers prefix_launchers(const fs::path& prefix) {
   Launchers launchers;
-  for (const auto& [program, more] : {std::pair("cc1", ""),
-                                      {"cc1plus", c_library_script},
-                                      {"f951", module_script},
-                                      {"collect2", ""}}) {
-    const std::string folders = format(prefix_script, shell_quote(prefix.native())) + more;
+  for (const char* program : {"cc1", "cc1plus", "f951", "collect2"}) {
+    const std::string folders = format(prefix_script, shell_quote(prefix.native())) +
+                                (std::string_view(program) == "f951" ? module_script : "");
     launchers.emplace(program, format(compiler_script, folders, ""));
   }
   return launchers;

@@ -60,6 +60,9 @@ PrefixContents::PrefixContents(const std::vector<PackageTree>& packages, Kind ki
   std::erase_if(entries_, [&](const auto& entry) { return folders_.contains(entry.first); });
   add_private_libraries();
   merge_with_machine();
+  if (kind == Kind::extension) {
+    set_gcc_programs_apart();
+  }
 }
 
 bool PrefixContents::has(const fs::path& path) const {
@@ -192,6 +195,19 @@ void PrefixContents::merge_with_machine() {
   for (const fs::path& folder : std::set(folders_)) {
     for (const std::string& name : is_on_search_path(folder) ? Strings() : list_folder(folder)) {
       borrow(folder / name);
+    }
+  }
+}
+
+/// A GCC that has been moved looks beside itself before it looks on COMPILER_PATH, and so would
+/// pass the launchers there. These programs go where only that variable leads.
+void PrefixContents::set_gcc_programs_apart() {
+  static const Strings programs = {"cc1", "cc1plus", "f951", "collect2"};
+  for (const auto& [path, entry] : std::map(entries_)) {
+    const fs::path top = path.parent_path().parent_path().parent_path();
+    if (contains(programs, path.filename()) && matches_glob("/usr/lib*/gcc", top)) {
+      entries_.erase(path);
+      add("/usr/libexec/gcc-programs" / path.lexically_relative(top), entry);
     }
   }
 }

@@ -47,6 +47,7 @@ class PrefixContents {
   void add_package(const PackageTree& package);
   void add_alternatives(const std::vector<PackageTree>& packages);
   void add_private_libraries();
+  void set_gcc_programs_apart();
   void merge_with_machine();
   void add(const fs::path& path, Entry entry);
   void add_folder(const fs::path& folder);

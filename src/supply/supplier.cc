@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "knowledge/providers.h"
 #include "machine/library_identity.h"
+#include "machine/places.h"
 #include "supply/cuda_release.h"
 #include "supply/fitness.h"
 #include "supply/install_command.h"
