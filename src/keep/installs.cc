@@ -68,7 +68,9 @@ std::optional<Install> plan_conda_install(Install install, const Environment& en
   }
   options.emplace_back(is_solved ? "--no-deps" : "--freeze-installed");
   install.command = conda_command(install, "install", options, specifications);
-  return install;
+  const bool fits =
+      is_solved || capture({{"/bin/sh", "-c", install.command + " --dry-run"}, environment, "/"}).succeeded();
+  return fits ? std::optional(install) : std::nullopt;
 }
 
 /// The one that manages the package, or else the other.

@@ -17,7 +17,7 @@ struct Install {
 };
 
 /// Nothing if the layer's packages cannot be installed without root. Those that are not for a
-/// Python go into `conda_environment`, unless that is empty.
+/// Python go into `conda_environment`, if there is one and its solver takes them.
 std::optional<Install> plan_install(const Layer& layer, const fs::path& conda_environment,
                                     const fs::path& project_root, const Environment& environment);
 

@@ -15,11 +15,22 @@ in_activated() {
   alone "export no_proxy=127.0.0.1; eval \"\$($scratch/bin/micromamba shell hook --shell bash)\"; micromamba activate $1; $2"
 }
 
-# A library that was built for a conda package's soname.
+inside=${packages#"$venv"/}
+make_library "$staging/lib/libmaths.so.1" 'int maths(void) { return 1; }'
+cp "$staging/lib/libmaths.so.1" "$scratch"
+make_conda_package maths 1.0
+make_extension "$staging/$inside/kit/_core.so" 'int maths(void);' 'maths()' "$scratch/libmaths.so.1" \
+  -Wl,-rpath,'$ORIGIN/../../..'
+stage "$inside/kit/__init__.py" 'from ._core import value'
+make_conda_package kit 1.0 'maths 1.0'
+
+# A library that only conda-forge has.
 make_library "$staging/lib/libglog.so.2" 'int glog(void) { return 0; }'
 make_program train 'int glog(void); int main() { return glog(); }' "$staging/lib/libglog.so.2"
 make_library "$staging/lib/libz.so.1" ''
 make_conda_package glog 2.20
+make_library "$staging/lib/libglog.so.1" ''
+make_conda_package glog 1.0
 stage share/base ''
 make_conda_package base 1.0
 stage usr/share/unrelated ''
@@ -42,30 +53,24 @@ expect 0 underpin undo --all
 same "$(installed "$work")" ./base-1.0-0.json
 [[ ! -e $work/etc ]] || fail "the activation files are still there"
 
-# With no environment, the package is stored out of the cache.
+# The environment's other release must stay, so the package is stored out of the cache.
+micromamba install --quiet --yes --prefix "$work" -c conda-forge glog=1.0
 repairs missing-library ./train
-expect 0 underpin keep --yes --json
+expect 0 underpin keep --yes --json --environment "$work"
+same "$(installed "$work")" './base-1.0-0.json ./glog-1.0-0.json'
 json '.dependent_files[].libraries[]' libglog.so.2
 script=$(jq --raw-output .activation_script "$stdout")
 rm -r ~/.cache
 expect 0 alone ". $script; $PWD/train"
 expect 0 underpin undo --all
 
-# A Python package of conda's that has to change its release, and to come back.
-inside=${packages#"$venv"/}
-for release in 1.0 2.0; do
-  stage "$inside/helper/__init__.py" "release_${release%.0} = True"
-  make_conda_package helper $release
-done
-stage "$inside/kit/__init__.py" 'from helper import release_2'
-make_conda_package kit 1.0 'helper >=2'
+# A package that one of a Python's requires.
 mkdir "$venv/conda-meta"
 touch "$venv/conda-meta/history"
-micromamba install --quiet --yes --prefix "$venv" -c conda-forge --no-deps kit helper=1.0
-expect 0 underpin fix --yes -- python -c 'import kit'
+micromamba install --quiet --yes --prefix "$venv" -c conda-forge --no-deps kit
+repairs missing-library python -c 'import kit'
 expect 0 underpin keep --yes
-same "$(installed "$venv")" './helper-2.0-0.json ./kit-1.0-0.json'
+same "$(installed "$venv")" './kit-1.0-0.json ./maths-1.0-0.json'
 expect 0 alone "$venv/bin/python -c 'import kit'"
 expect 0 underpin undo
-same "$(installed "$venv")" './helper-1.0-0.json ./kit-1.0-0.json'
-expect 0 alone "$venv/bin/python -c 'from helper import release_1'"
+same "$(installed "$venv")" ./kit-1.0-0.json
