@@ -17,7 +17,7 @@ underpin_install_printed(--man-page underpin.1 ${CMAKE_INSTALL_MANDIR}/man1)
 underpin_install_printed(--bash-completion underpin.bash
                          ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME underpin)
 underpin_install_printed(--zsh-completion _underpin ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md README.zh.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # The notices of what is linked in are those of the distribution's packages.

@@ -11,11 +11,17 @@ namespace {
 
 constexpr std::size_t most_kept_names = 4;
 
-std::string copy_text(const Layer& layer) {
-  Strings names;
-  std::ranges::transform(wanted_packages(layer), std::back_inserter(names), &Package::name);
-  const std::size_t others = layer.packages.size() - names.size();
-  return join_first(names, most_kept_names) +
+std::string copy_text(const Layers& layers) {
+  Strings wanted;
+  Strings all;
+  for (const Layer& layer : layers) {
+    std::ranges::for_each(wanted_packages(layer),
+                          [&](const Package& one) { append_once(wanted, one.name); });
+    std::ranges::for_each(layer.packages, [&](const Package& one) { append_once(all, one.name); });
+  }
+  wanted.resize(std::min(wanted.size(), most_kept_names));
+  const std::size_t others = all.size() - wanted.size();
+  return join(wanted, ", ") +
          (others == 0 ? "" : format(" with {}", counted(others, "other package")));
 }
 
@@ -80,9 +86,13 @@ std::vector<KeepReport::Step> KeepReport::steps() const {
   for (const Install& install : plan_.installs) {
     all.push_back({"run", install.command});
   }
+  std::map<std::string_view, Layers> copied_by_verb;
   for (const Layer& layer : plan_.copied) {
-    all.push_back({copy_verb(layer),
-                   format("{} into {}", copy_text(layer), scripts_.activation().parent_path())});
+    copied_by_verb[copy_verb(layer)].push_back(layer);
+  }
+  for (const auto& [verb, layers] : copied_by_verb) {
+    all.push_back(
+        {verb, format("{} into {}", copy_text(layers), scripts_.activation().parent_path())});
   }
   if (!plan_.variables.empty()) {
     all.push_back({"write", format("{}, which sets {}", scripts_.activation(),

@@ -42,7 +42,7 @@ ranks='python -c "from mpi4py import MPI; print(\"ranks:\", MPI.COMM_WORLD.size)
 expect 0 as_user root 'python3 -m venv tools && tools/bin/pip install ./*.whl && python3 -m venv venv'
 with_underpin='PATH=$PATH:~/tools/bin'
 
-expect 0 as_user root "$with_underpin; . venv/bin/activate; cd mpi; underpin fix --yes -- $install_mpi4py"
+expect 0 as_user root "$with_underpin; . venv/bin/activate; cd mpi; CFLAGS=-O0 underpin fix --yes -- $install_mpi4py"
 says 'needs exec   mpi4py/MPI'
 expect 0 as_user root "$with_underpin; cd solver; underpin fix --yes -- sh -c '$build_solver'"
 says 'runs alone   build/solver'
@@ -74,7 +74,7 @@ for project in mpi solver; do
   cp -a bare image
   ! grep /home/ "root/home/user/$project.dockerfile" || fail "the Dockerfile names a home folder"
   build=$build_solver' && build/solver'
-  [[ $project == solver ]] || build="python3 -m venv /venv && . /venv/bin/activate && $install_mpi4py && $ranks"
+  [[ $project == solver ]] || build="python3 -m venv /venv && . /venv/bin/activate && CFLAGS=-O0 $install_mpi4py && $ranks"
   expect 0 as_root image "set -e; cd /home/user/$project
     $(sed 's/^ENV /export /; s/^ARG //; s/^RUN //' "root/home/user/$project.dockerfile")
     $build"
