@@ -62,7 +62,7 @@ endif()
 add_library(underpin_embedded OBJECT embedded_knowledge.cc ${embedded_probes})
 set_target_properties(underpin_embedded PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(underpin_embedded PRIVATE underpin_settings)
-add_dependencies(underpin_embedded cuda_probe watcher)
+add_dependencies(underpin_embedded cuda_probe watcher variables)
 
 # The hot objects come first, because the linker keeps the first copy of each template.
 add_library(underpin_core INTERFACE)

@@ -1,5 +1,6 @@
-# Builds the CUDA probe and the watcher. Sets embedded_probes to a source file that defines the
-# functions of system/probe_files.h: one for each of those two, and for each other file of probes/.
+# Builds the CUDA probe, the watcher and the library that sets variables. Sets embedded_probes to a
+# source file that defines the functions of system/probe_files.h: one for each of those three,
+# and for each other file of probes/.
 
 # The probe is linked dynamically and without the C++ library; probes/cuda.cc says why.
 add_executable(cuda_probe probes/cuda.cc)
@@ -21,11 +22,21 @@ target_link_options(watcher PRIVATE -s -fno-sanitize=all -nodefaultlibs
                     -Wl,--no-undefined,--no-as-needed,-z,now,-z,noseparate-code)
 target_link_libraries(watcher PRIVATE -l:libdl.so.2 c gcc)
 
-set(probe_names cuda_program watcher_library mpi_source nvcc_source frameworks_script
+# Each copy must read its own table, though all export the same name.
+add_library(variables MODULE probes/variables.cc)
+target_include_directories(variables PRIVATE src)
+target_compile_options(variables PRIVATE -O2 -fno-exceptions -fno-sanitize=all -fno-stack-protector
+                       -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)
+target_link_options(variables PRIVATE -s -fno-sanitize=all -nodefaultlibs
+                    -Wl,--no-undefined,-Bsymbolic,-z,noseparate-code)
+target_link_libraries(variables PRIVATE c gcc)
+
+set(probe_names cuda_program watcher_library variables_library mpi_source nvcc_source frameworks_script
                 modules_script sitecustomize_script)
 set(probe_files mpi.c nvcc.cu frameworks.py modules.py sitecustomize.py)
 list(TRANSFORM probe_files PREPEND ${PROJECT_SOURCE_DIR}/probes/)
-list(PREPEND probe_files ${PROJECT_BINARY_DIR}/cuda_probe ${PROJECT_BINARY_DIR}/libwatcher.so)
+list(PREPEND probe_files ${PROJECT_BINARY_DIR}/cuda_probe ${PROJECT_BINARY_DIR}/libwatcher.so
+     ${PROJECT_BINARY_DIR}/libvariables.so)
 
 # The labels are global because, on AArch64, all local labels of a section share one GOT entry.
 set(text "#include \"system/probe_files.h\"\n")

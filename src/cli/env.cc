@@ -42,6 +42,7 @@ class EnvCommand : public Command {
     }
     const Project project = chosen_project(project_, context);
     const Console console(Stream::error, context.environment);
+    recover_build_folders(project, context);
     if (context.json) {
       print_variables(project, context);
     } else if (project.layers().empty()) {

@@ -1,7 +1,7 @@
 // The string table has no room to grow, and the table of segments has none for another entry. So a
 // new segment is appended that holds a longer copy of each. No address that code uses moves.
 //
-//   | old file | padding | segment table + 1 | old strings + new search path |
+//   | old file | padding | segment table + 1 | old strings + new strings |
 //
 // Before Linux 5.18, the kernel tells a program that its segment table is at the first segment's
 // address plus the table's offset. The padding makes that true.
@@ -39,18 +39,19 @@ Elf64_Phdr read_only_segment(Elf64_Word type, const Placement& at, std::uint64_t
   return {type, PF_R, at.offset, at.address, at.address, at.size, at.size, alignment};
 }
 
-/// Linkers leave a few unused entries after the one that ends the table.
-bool has_spare_dynamic_entry(const ElfImage& image) {
-  return (image.dynamic_entries().size() + 2) * sizeof(Elf64_Dyn) <=
+/// Linkers leave a few unused entries after the one that ends the table. Two are enough.
+bool has_spare_dynamic_entries(const ElfImage& image) {
+  return (image.dynamic_entries().size() + 3) * sizeof(Elf64_Dyn) <=
          image.segment(PT_DYNAMIC)->p_filesz;
 }
 
+/// The offsets are into the new strings.
 void point_dynamic_entries_at(const Placement& strings, std::uint64_t search_path_offset,
-                              const ElfImage& image, std::string& copy) {
+                              const std::vector<Elf64_Dyn>& added, const ElfImage& image,
+                              std::string& copy) {
   std::vector<Elf64_Dyn> entries = image.dynamic_entries();
-  if (!image.dynamic_value(DT_RPATH) && !image.dynamic_value(DT_RUNPATH)) {
-    entries.insert(entries.end(), {{DT_RUNPATH, {}}, {DT_NULL, {}}});
-  }
+  entries.insert(entries.end(), added.begin(), added.end());
+  entries.push_back({DT_NULL, {}});
   std::uint64_t offset = image.segment(PT_DYNAMIC)->p_offset;
   for (Elf64_Dyn entry : entries) {
     if (entry.d_tag == DT_STRTAB) {
@@ -103,12 +104,21 @@ Placement place_after_all(const ElfImage& image) {
   return {offset, base + next_aligned(end), size};
 }
 
-std::string with_search_path(const ElfImage& image, const std::string& new_path) {
+std::string rewritten(const ElfImage& image, const std::string& search_path,
+                      const std::string& library) {
   const Bytes old_strings =
       image.dynamic_table(DT_STRTAB).slice(0, image.dynamic_value(DT_STRSZ).value_or(0));
+  const std::string new_strings = search_path + '\0' + library + '\0';
+  std::vector<Elf64_Dyn> added;
+  if (!library.empty()) {
+    added.push_back({DT_NEEDED, {old_strings.size() + search_path.size() + 1}});
+  }
+  if (!search_path.empty() && !image.dynamic_value(DT_RPATH) && !image.dynamic_value(DT_RUNPATH)) {
+    added.push_back({DT_RUNPATH, {}});
+  }
   const Placement table = place_after_all(image);
   const Placement strings{table.offset + table.size, table.address + table.size,
-                          old_strings.size() + new_path.size() + 1};
+                          old_strings.size() + new_strings.size()};
   std::vector<Elf64_Phdr> segments = image.segments();
   for (Elf64_Phdr& segment : segments) {
     if (segment.p_type == PT_PHDR) {
@@ -121,13 +131,13 @@ std::string with_search_path(const ElfImage& image, const std::string& new_path)
   std::string copy(image.file().view());
   copy.resize(table.offset);
   copy.append(reinterpret_cast<const char*>(segments.data()), table.size);
-  copy.append(old_strings.view()).append(new_path).push_back('\0');
+  copy.append(old_strings.view()).append(new_strings);
 
   Elf64_Ehdr header = image.header();
   header.e_phoff = table.offset;
   header.e_phnum = static_cast<Elf64_Half>(segments.size());
   overwrite(copy, 0, header);
-  point_dynamic_entries_at(strings, old_strings.size(), image, copy);
+  point_dynamic_entries_at(strings, old_strings.size(), added, image, copy);
   point_section_at(strings, image, copy);
   return copy;
 }
@@ -154,18 +164,20 @@ bool needs_fixed_origin(const ElfFile& file) {
 }
 
 std::string with_fixed_origin(const ElfFile& library, const fs::path& origin) {
-  return with_search_path(library.image(),
-                          expand_origin(effective_search_path(library), origin.native()));
+  return rewritten(library.image(), expand_origin(effective_search_path(library), origin.native()),
+                   "");
 }
 
-std::optional<std::string> with_longer_search_path(const ElfFile& file, const Strings& folders) {
+std::optional<std::string> with_additions(const ElfFile& file, const LoaderAdditions& additions) {
   if (!is_editable(file) || !ends_with_section_table(file.image()) ||
-      !(file.rpath() || file.runpath() || has_spare_dynamic_entry(file.image()))) {
+      !has_spare_dynamic_entries(file.image())) {
     return std::nullopt;
   }
-  const std::string_view own = effective_search_path(file);
-  return with_search_path(file.image(),
-                          format("{}{}{}", own, own.empty() ? "" : ":", join(folders, ":")));
+  Strings folders = additions.folders;
+  if (const std::string_view own = effective_search_path(file); !own.empty()) {
+    folders.emplace(folders.begin(), own);
+  }
+  return rewritten(file.image(), join(folders, ":"), additions.library);
 }
 
 }  // namespace underpin

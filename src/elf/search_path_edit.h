@@ -13,8 +13,13 @@ bool needs_fixed_origin(const ElfFile& file);
 /// finds its siblings from any folder.
 std::string with_fixed_origin(const ElfFile& library, const fs::path& origin);
 
-/// The bytes of a copy of a program or library that also searches `folders`, after its own. Nothing
-/// if the file cannot be changed safely.
-std::optional<std::string> with_longer_search_path(const ElfFile& file, const Strings& folders);
+/// What a program or library gets besides what it has.
+struct LoaderAdditions {
+  Strings folders = {};      ///< searched after its own
+  std::string library = {};  ///< one more that it needs, unless this is empty
+};
+
+/// The bytes of a copy with these. Nothing if the file cannot be changed safely.
+std::optional<std::string> with_additions(const ElfFile& file, const LoaderAdditions& additions);
 
 }  // namespace underpin

@@ -5,7 +5,6 @@
 #include "base/pattern.h"
 #include "environments/installers.h"
 #include "keep/scripts.h"
-#include "knowledge/providers.h"
 
 namespace underpin {
 namespace {
@@ -15,24 +14,11 @@ constexpr std::uint64_t largest_activate_script = 1'000'000;
 /// venv, virtualenv and uv all start that function with this line.
 constexpr std::string_view deactivate_head = "deactivate () {\n";
 
-/// Python runs a line of a .pth file that starts with `import`. Empty if there is nothing to set.
-std::string pth_line(const Changes& changes) {
-  std::string line;
-  for (const VariableChange& change : changes.variables) {
-    if (std::ranges::any_of(prefix_variables(), [&](const PrefixVariable& row) {
-          return !row.read_by.empty() && contains(row.variables, change.variable);
-        })) {
-      line += format("; os.environ.setdefault({}, {})", Json(change.variable).dump(),
-                     Json(change.value).dump());
-    }
-  }
-  return line.empty() ? "" : format("# Written by `underpin keep`.\nimport os{}\n", line);
-}
-
 /// A kernel's own `env` cannot add to a variable that may be unset, so a shell starts the Python.
 std::string kernel_specification(const Hook& hook, const fs::path& script) {
-  const Strings arguments = {"/bin/sh", "-c", R"(. "$0" && exec "$@")", script, hook.python, "-m",
-                             "ipykernel_launcher", "-f", "{connection_file}"};
+  const Strings arguments = {"/bin/sh",          "-c", R"(. "$0" && exec "$@")", script,
+                             hook.python,        "-m", "ipykernel_launcher",     "-f",
+                             "{connection_file}"};
   return Json::object({{"argv", Json::array(arguments, std::identity())},
                        {"display_name", hook.place.filename().native()},
                        {"language", "python"}})
@@ -47,7 +33,8 @@ void write_with_folder(const fs::path& file, std::string_view text) {
 
 void remove_with_empty_folders(fs::path file, const fs::path& top) {
   fs::remove(file);
-  for (std::error_code has_others; (file = file.parent_path()) != top && fs::remove(file, has_others);) {
+  for (std::error_code has_others;
+       (file = file.parent_path()) != top && fs::remove(file, has_others);) {
   }
 }
 
@@ -65,14 +52,12 @@ fs::path KeptScripts::file_of(const Hook& hook) const {
     case Hook::Kind::conda:
       return conda_file(hook, "activate");
     case Hook::Kind::kernel:
-      return hook.place / "kernel.json";
-    case Hook::Kind::site:
       break;
   }
-  return hook.place / format("underpin-{}.pth", key());
+  return hook.place / "kernel.json";
 }
 
-void KeptScripts::attach(const Hook& hook, const Changes& changes) const {
+void KeptScripts::attach(const Hook& hook) const {
   const fs::path file = file_of(hook);
   if (hook.kind == Hook::Kind::kernel) {
     write_with_folder(file, kernel_specification(hook, activation()));
@@ -81,16 +66,12 @@ void KeptScripts::attach(const Hook& hook, const Changes& changes) const {
   } else if (hook.kind == Hook::Kind::conda) {
     write_with_folder(file, line_to_run(activation()));
     write_with_folder(conda_file(hook, "deactivate"), line_to_run(deactivation()));
-  } else if (hook.kind == Hook::Kind::venv) {
+  } else {
     std::string text = without_own_lines(file);
     if (const std::size_t head = text.find(deactivate_head); head != std::string::npos) {
       text.insert(head + deactivate_head.size(), "    " + line_to_run(deactivation()));
     }
     write_file(file, text + (text.ends_with('\n') ? "" : "\n") + line_to_run(activation()));
-  } else if (const std::string line = pth_line(changes); !line.empty()) {
-    write_file(file, line);
-  } else {
-    fs::remove(file);
   }
 }
 
@@ -103,8 +84,8 @@ void KeptScripts::detach(const Hook& hook) const {
     write_file(file, without_own_lines(file));
     return;
   }
-  remove_with_empty_folders(file,
-                            hook.kind == Hook::Kind::kernel ? hook.place.parent_path() : hook.place);
+  remove_with_empty_folders(
+      file, hook.kind == Hook::Kind::kernel ? hook.place.parent_path() : hook.place);
   if (hook.kind == Hook::Kind::conda) {
     remove_with_empty_folders(conda_file(hook, "deactivate"), hook.place);
   }
@@ -146,7 +127,8 @@ Hook hook_for_kernel(const std::string& name, const fs::path& python,
                      const Environment& environment) {
   static const Pattern kernel_name(R"(^[A-Za-z0-9][\w.-]*$)");
   if (!kernel_name.found_in(name)) {
-    throw Error(format("`{}` cannot be a kernel's name; use letters, digits, `.`, `_` and `-`", name));
+    throw Error(
+        format("`{}` cannot be a kernel's name; use letters, digits, `.`, `_` and `-`", name));
   }
   const Inventory inventory(PythonInstallation::find(python, environment, Root()));
   if (inventory.find("ipykernel") == nullptr) {
@@ -154,9 +136,8 @@ Hook hook_for_kernel(const std::string& name, const fs::path& python,
                        python, InstallerCommands(inventory, false).install({"ipykernel"})));
   }
   const fs::path own_folder = environment.get("JUPYTER_DATA_DIR").value_or("");
-  const fs::path jupyter = own_folder.is_absolute()
-                               ? own_folder
-                               : environment.data_folder().parent_path() / "jupyter";
+  const fs::path jupyter =
+      own_folder.is_absolute() ? own_folder : environment.data_folder().parent_path() / "jupyter";
   return {Hook::Kind::kernel, jupyter / "kernels" / lower_case(name), python};
 }
 

@@ -20,7 +20,7 @@ class KeptScripts {
   fs::path file_of(const Hook& hook) const;
 
   /// Both may be repeated.
-  void attach(const Hook& hook, const Changes& changes) const;
+  void attach(const Hook& hook) const;
   void detach(const Hook& hook) const;
 
  private:

@@ -2,7 +2,6 @@
 
 #include "base/escape.h"
 #include "keep/kept_state.h"
-#include "python/site.h"
 #include "repair/build_tree.h"
 #include "repair/store.h"
 #include "system/signals.h"
@@ -55,16 +54,9 @@ class Keeper {
       prove(proof, changes);
     }
     require_loading(lacked_before, changes);
-    result_.needing_variables = files_depending_on(changes, project_, without_kept(changes));
-    std::erase_if(result_.needing_variables, [&](const DependentFile& file) {
-      const Hook site{Hook::Kind::site, site_folder_above(file.path).value_or("")};
-      return file.runs_alone() || (file.libraries.empty() && contains(plan_.after.hooks, site));
-    });
+    result_.needing_variables = files_depending_on(changes, project_, plan_.plain);
+    std::erase_if(result_.needing_variables, std::mem_fn(&DependentFile::runs_alone));
     state_.finish();
-  }
-
-  Environment without_kept(const Changes& changes) const {
-    return without_changes(plan_.plain, changes);
   }
 
   void prove(const Proof& proof, const Changes& changes) {

@@ -70,7 +70,7 @@ Changes KeptState::arrange(const KeepRecord& wanted, const Layers& layers) {
   }
   scripts_.write(changes);
   for (const Hook& hook : wanted.hooks) {
-    scripts_.attach(hook, changes);
+    scripts_.attach(hook);
   }
   record_.layers = wanted.layers;
   save(/*is_unfinished=*/true);

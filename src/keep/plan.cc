@@ -27,7 +27,8 @@ Paths environments_in_use(const KeepPlan& plan, const Proofs& proofs) {
   }
   for (const Proof& proof : proofs) {
     // A program such as .venv/bin/pip needs no activation.
-    for (const std::string command = join(proof.command, " "); const fs::path word : words(command)) {
+    for (const std::string command = join(proof.command, " ");
+         const fs::path word : words(command)) {
       if (word.parent_path().filename() == "bin") {
         prefixes.push_back(plain_folder(proof.folder / word.parent_path().parent_path()));
       }
@@ -35,7 +36,8 @@ Paths environments_in_use(const KeepPlan& plan, const Proofs& proofs) {
     add_active(proof.restore(plan.plain));
   }
   add_active(plan.plain);
-  std::erase_if(prefixes, [](const fs::path& one) { return !one.is_absolute() || is_conda_base(one); });
+  std::erase_if(prefixes,
+                [](const fs::path& one) { return !one.is_absolute() || is_conda_base(one); });
   return prefixes;
 }
 
@@ -52,7 +54,8 @@ bool takes_off_path(const Layers& layers, const fs::path& prefix) {
 std::optional<Hook> choose_environment(const KeepRequest& request, const KeepPlan& plan,
                                        const Proofs& proofs) {
   if (!request.environment.empty()) {
-    std::optional<Hook> hook = hook_for_environment(plain_folder(fs::absolute(request.environment)));
+    std::optional<Hook> hook =
+        hook_for_environment(plain_folder(fs::absolute(request.environment)));
     if (!hook) {
       throw Error(format("{} is not a virtual or conda environment that you can write to",
                          request.environment));
@@ -89,9 +92,10 @@ void plan_layer(const Layer& layer, const fs::path& conda_environment, const Pro
     kept.installed_at = "/";
   } else if (old == nullptr) {
     if (!is_available(layer, plan.plain)) {
-      throw Error(format(
-          "the packages of repair {} are not in your cache; fetch them with `underpin fix --replay`",
-          layer.id));
+      throw Error(
+          format("the packages of repair {} are not in your cache; fetch them with `underpin fix "
+                 "--replay`",
+                 layer.id));
     }
     if (auto install = plan_install(layer, conda_environment, project.root(), plan.plain)) {
       kept.installed_at = install->prefix;
@@ -106,7 +110,8 @@ void plan_layer(const Layer& layer, const fs::path& conda_environment, const Pro
 Strings variables_changed_by(const Layers& layers, const Changes& in_cache) {
   Strings names;
   const bool has_prefix = !packages_in_prefix(layers).empty();
-  for (const VariableChange& change : has_prefix ? in_cache.variables : std::vector<VariableChange>()) {
+  for (const VariableChange& change :
+       has_prefix ? in_cache.variables : std::vector<VariableChange>()) {
     append_once(names, change.variable);
   }
   for (const Layer& layer : layers) {
@@ -130,16 +135,6 @@ void add_hook(const Hook& hook, KeepPlan& plan) {
   }
 }
 
-/// Python is often started without its environment's activation, and may have none.
-void add_site_hooks(KeepPlan& plan) {
-  for (const DependentFile& file : plan.built_files) {
-    if (const std::optional<fs::path> site = site_folder_above(file.path);
-        site && !file.variables.empty() && is_folder(*site) && is_writable(*site)) {
-      add_hook({Hook::Kind::site, *site}, plan);
-    }
-  }
-}
-
 void plan_root_work(const Layers& kept, KeepPlan& plan) {
   plan.root_command = NeededPackages(kept).root_command(plan.plain);
   if (!packages_in_prefix(kept).empty() &&
@@ -157,7 +152,8 @@ KeepPlan plan_keeping(const KeepRequest& request, const Layers& layers, const Pr
   if (const fs::path folder = kept_folder_of(project.root(), environment);
       printable(folder.native()) != folder.native() ||
       folder.native().find_first_of(":;$") != std::string::npos) {
-    throw Error(format("{} cannot be put on a search path; set XDG_DATA_HOME to a plain path", folder));
+    throw Error(
+        format("{} cannot be put on a search path; set XDG_DATA_HOME to a plain path", folder));
   }
   Layers usable = before.apply_to(layers);
   std::erase_if(usable, [&](const Layer& layer) { return !is_available(layer, environment); });
@@ -185,9 +181,7 @@ KeepPlan plan_keeping(const KeepRequest& request, const Layers& layers, const Pr
   } else if (chosen && !plan.variables.empty()) {
     add_hook(*chosen, plan);
   }
-  if (!packages_in_prefix(kept).empty()) {
-    add_site_hooks(plan);
-  }
+
   if (!request.command.empty()) {
     proofs = {Proof::here(request.command, plan.plain)};
   }

@@ -9,10 +9,8 @@ namespace {
 constexpr std::int64_t kept_format = 1;
 constexpr std::uint64_t largest_keep_record = 8'000'000;
 
-constexpr auto hook_kinds = make_names<Hook::Kind>({{Hook::Kind::venv, "venv"},
-                                                    {Hook::Kind::conda, "conda"},
-                                                    {Hook::Kind::kernel, "kernel"},
-                                                    {Hook::Kind::site, "site"}});
+constexpr auto hook_kinds = make_names<Hook::Kind>(
+    {{Hook::Kind::venv, "venv"}, {Hook::Kind::conda, "conda"}, {Hook::Kind::kernel, "kernel"}});
 
 fs::path record_file(const Project& project, const Environment& environment) {
   return kept_folder_of(project.root(), environment) / "kept.toml";
@@ -27,7 +25,8 @@ KeepRecord parse_keep_record(std::string_view text, const fs::path& path) {
     record.layers.push_back({layer.text("id"), layer.text("installed_at")});
   }
   for (const TomlTable& hook : file.tables("hook")) {
-    record.hooks.push_back({hook.choice("kind", hook_kinds), hook.text("place"), hook.text("python")});
+    record.hooks.push_back(
+        {hook.choice("kind", hook_kinds), hook.text("place"), hook.text("python")});
   }
   for (const TomlTable& install : file.tables("install")) {
     record.ways_back.push_back(install.texts("undo"));

@@ -18,7 +18,6 @@ struct Hook {
     venv,    ///< `place` is a virtual environment
     conda,   ///< a conda environment
     kernel,  ///< the folder of a Jupyter kernel
-    site,    ///< a folder of Python packages; it sets only the variables that libraries read
   };
 
   Kind kind = Kind::venv;

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "knowledge/providers.h"
 #include "repair/install_places.h"
 #include "repair/store.h"
 #include "supply/fitness.h"
@@ -44,22 +43,6 @@ void visit_linked_files(const fs::path& folder, const fs::path& cache,
       visit(path);
     }
   });
-}
-
-/// Those of `changes` that a library of the prefix cannot do without.
-Strings variables_read_by(const Process& process, const Changes& changes) {
-  Strings variables;
-  for (const PrefixVariable& row : prefix_variables()) {
-    const auto reads_it = [&](const Object& object) {
-      return contains_text(object.path, "/store/v1/") &&
-             matches_any(row.read_by, fs::path(object.path).filename());
-    };
-    if (std::ranges::any_of(process.objects, reads_it) &&
-        std::ranges::count(changes.variables, row.variables.front(), &VariableChange::variable) > 0) {
-      append_once(variables, row.variables.front());
-    }
-  }
-  return variables;
 }
 
 /// The names of the files that the project's prefix loses.
@@ -124,7 +107,8 @@ std::vector<BuiltFile> files_loading_from_cache(const fs::path& folder,
   return files;
 }
 
-Paths files_loading_from(const Layers& leaving, const Layers& layers, const Project& project, const Environment& environment) {
+Paths files_loading_from(const Layers& leaving, const Layers& layers, const Project& project,
+                         const Environment& environment) {
   const fs::path& project_root = project.root();
   const Store store(environment);
   Layers staying = layers;
@@ -160,7 +144,7 @@ Strings libraries_lacked_by(const fs::path& file, Loader& loader) {
 }
 
 DependentFiles files_depending_on(const Changes& changes, const Project& project,
-                                  const Environment& environment, fs::file_time_type since) {
+                                  const Environment& environment) {
   Paths folders;
   for (const VariableChange& change : changes.variables) {
     if (change.variable == "LD_LIBRARY_PATH" && change.mode != Exposure::Mode::remove) {
@@ -177,20 +161,18 @@ DependentFiles files_depending_on(const Changes& changes, const Project& project
   Loader plain(without_changes(environment, changes));
   DependentFiles files;
   const auto judge = [&](const fs::path& path) {
-    if (std::error_code is_gone; fs::last_write_time(path, is_gone) < since ||
-        is_supplied(path.filename()) || std::ranges::none_of(ElfFile(path).needed(), is_supplied) ||
+    const ElfFile elf(path);
+    if (is_supplied(path.filename()) || std::ranges::none_of(elf.needed(), is_supplied) ||
         std::ranges::count(files, path, &DependentFile::path) > 0) {
       return;
     }
-    const Process process = load_importer(repaired, path, "").value_or(Process());
-    DependentFile file{path, libraries_lacked_by(path, plain), variables_read_by(process, changes)};
-    for (const std::string& lacked_anyway : lacking_sonames(process)) {
-      std::erase(file.libraries, lacked_anyway);
+    DependentFile file{path, libraries_lacked_by(path, plain)};
+    for (const std::string& lacked_anyway : libraries_lacked_by(path, repaired)) {
+      std::erase(file.lacking, lacked_anyway);
     }
-    std::erase_if(file.variables, [&](const std::string& name) {
-      return plain.environment().get(name).has_value();
-    });
-    files.push_back(std::move(file));
+    if (!file.runs_alone() || is_in_store(elf.runpath().value_or(elf.rpath().value_or("")))) {
+      files.push_back(std::move(file));
+    }
   };
   for (const fs::path& place : places_of_built_files(project, environment)) {
     visit_linked_files(place, environment.cache_folder(), judge);

@@ -25,20 +25,17 @@ Paths files_loading_from(const Layers& leaving, const Layers& layers, const Proj
 /// A program or library that loads a library of a repair.
 struct DependentFile {
   fs::path path;
-  /// What it lacks without the repair's variables: sonames, and variables that a library reads.
-  Strings libraries = {};
-  Strings variables = {};
+  Strings lacking = {};  ///< the sonames that it cannot load without the repair's variables
 
-  bool runs_alone() const { return libraries.empty() && variables.empty(); }
+  bool runs_alone() const { return lacking.empty(); }
 };
 
 using DependentFiles = std::vector<DependentFile>;
 
 /// The project's files, and the installed ones, that load a library because of `changes`. Each is
-/// judged for a start with `environment` alone. Files from before `since` are left out.
+/// judged for a start with `environment` alone.
 DependentFiles files_depending_on(const Changes& changes, const Project& project,
-                                  const Environment& environment,
-                                  fs::file_time_type since = fs::file_time_type::min());
+                                  const Environment& environment);
 
 /// The sonames that `file` cannot find, or finds only in a version that is too old.
 Strings libraries_lacked_by(const fs::path& file, Loader& loader);

@@ -274,9 +274,8 @@ class FailingCommand : public RepairTarget {
   FixResult result_;
 };
 
-/// Notes what `keep` and the store have to know of the runs since `start`.
-void note_what_was_built(FixResult& result, const Strings& command, const RepairSetting& setting,
-                         fs::file_time_type start) {
+/// Notes what `keep` and the store have to know of the runs.
+void note_what_was_built(FixResult& result, const Strings& command, const RepairSetting& setting) {
   const Environment& environment = setting.user_environment;
   Layers layers = setting.earlier;
   layers.insert(layers.end(), result.repair.repairs.begin(), result.repair.repairs.end());
@@ -290,9 +289,12 @@ void note_what_was_built(FixResult& result, const Strings& command, const Repair
   if (!result.submits_job) {
     note_proof(command, layers, setting.project, environment);
   }
+  if (result.repair.repairs.empty()) {
+    return;
+  }
   try {
     result.built_files = files_depending_on(changes_of(layers, setting.project.root(), environment),
-                                            setting.project, environment, start);
+                                            setting.project, environment);
   } catch (const Error&) {
     return;  // with no store, nothing was linked with one
   }
@@ -301,8 +303,6 @@ void note_what_was_built(FixResult& result, const Strings& command, const Repair
 }  // namespace
 
 FixResult fix_command(FixRequest request, const RepairSetting& setting, FixDialogue& dialogue) {
-  constexpr std::chrono::milliseconds step_of_file_dates(10);
-  const fs::file_time_type start = fs::file_time_type::clock::now() - step_of_file_dates;
   const Strings proof = request.proof();
   PackageSources sources(setting.user_environment,
                          [&](const std::string& step) { dialogue.show_progress(step); });
@@ -315,7 +315,7 @@ FixResult fix_command(FixRequest request, const RepairSetting& setting, FixDialo
     throw Error(failed_write()->what());
   }
   if (result.repair.outcome != FixOutcome::interrupted) {
-    note_what_was_built(result, proof, setting, start);
+    note_what_was_built(result, proof, setting);
   }
   return result;
 }

@@ -42,7 +42,7 @@ struct FixResult {
   Findings unmet;  ///< after a pass: the features that were asked for, and are still left out
   Strings optional_packages;  ///< after a repair: what the build looked for and did without
   bool submits_job = false;
-  DependentFiles built_files;  ///< what the runs have built that loads a library of a repair
+  DependentFiles built_files;  ///< after a pass with a new repair
 };
 
 class FixDialogue : public RepairDialogue {

@@ -186,12 +186,9 @@ void ConsoleFixDialogue::show_built_files(DependentFiles files) const {
                    " (the libraries are found by a run path)"});
   }
   if (!tied.empty()) {
-    const DependentFile& first = tied.front();
     console_.line({{"  needs exec   ", Style::warning},
                    names_of({tied.begin(), tied.end()}),
-                   first.libraries.empty()
-                       ? format(" (a library reads {})", first.variables.front())
-                       : format(" (no run path leads to {})", first.libraries.front())});
+                   format(" (no run path leads to {})", tied.front().lacking.front())});
   }
 }
 

@@ -33,7 +33,6 @@ std::string_view copy_verb(const Layer& layer) {
   return origin == Origin::conda_forge ? "fetch" : "copy";
 }
 
-/// Empty for one that needs no step of the user's.
 std::string how_to_start(const Hook& hook) {
   switch (hook.kind) {
     case Hook::Kind::venv:
@@ -41,11 +40,9 @@ std::string how_to_start(const Hook& hook) {
     case Hook::Kind::conda:
       return format("{} activate {}", conda_tool_of(hook.place), shell_quote(hook.place.native()));
     case Hook::Kind::kernel:
-      return format("choose the kernel {} in Jupyter", hook.place.filename());
-    case Hook::Kind::site:
       break;
   }
-  return "";
+  return format("choose the kernel {} in Jupyter", hook.place.filename());
 }
 
 std::pair<std::string_view, std::string_view> reason_not_kept(const KeepResult& result) {
@@ -116,11 +113,9 @@ KeepReport::Step KeepReport::step_for(const Hook& hook) const {
     case Hook::Kind::conda:
       return {"write", format("{}, so that activation runs that script", file)};
     case Hook::Kind::kernel:
-      return {"write", format("{}, a kernel that starts {} with the repairs", file, hook.python)};
-    case Hook::Kind::site:
       break;
   }
-  return {"write", format("{}, so that Python tells the libraries where their files are", file)};
+  return {"write", format("{}, a kernel that starts {} with the repairs", file, hook.python)};
 }
 
 void KeepReport::print_result(const KeepResult& result) const {
@@ -172,7 +167,7 @@ void KeepReport::print_how_to_use(const KeepResult& result) const {
                  ", set the variables first:"});
   Strings ways;
   std::ranges::transform(plan_.after.hooks, std::back_inserter(ways), how_to_start);
-  std::erase(ways, "");
+
   for (const std::string& way : ways) {
     console_.line({"      ", {way, Style::bold}});
   }

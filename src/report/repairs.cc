@@ -36,7 +36,7 @@ void print_layer_effects(const Console& console, const Layer& layer) {
         {"jobs at once", effects.jobs == 0 ? Strings() : Strings{std::to_string(effects.jobs)}},
         {"make CMake forget", effects.forgotten},
         {"build again", effects.stale},
-{"for the Python", effects.python.empty() ? Strings() : Strings{effects.python}},
+        {"for the Python", effects.python.empty() ? Strings() : Strings{effects.python}},
         {"show at /usr", effects.overlays_usr ? Strings{"the project's packages"} : Strings()}}) {
     if (!items.empty()) {
       console.line({format("    {}: {}", label, join(items, " "))});
@@ -56,7 +56,8 @@ Strings notes_on_own_paths(const Layers& layers, const fs::path& project_root) {
       path = exposure.base == Exposure::Base::machine ? exposure.path : path;
     }
     if (!path.empty()) {
-      notes.push_back(format("repair {} names {}, which another machine may not have", layer.id, path));
+      notes.push_back(
+          format("repair {} names {}, which another machine may not have", layer.id, path));
     }
   }
   return notes;
@@ -102,9 +103,8 @@ std::string names_of(const DependentFiles& files) {
 }
 
 Json dependent_file_json(const DependentFile& file) {
-  return Json::object({{"path", file.path.native()},
-                       {"libraries", Json::array(file.libraries, std::identity())},
-                       {"variables", Json::array(file.variables, std::identity())}});
+  return Json::object(
+      {{"path", file.path.native()}, {"lacks", Json::array(file.lacking, std::identity())}});
 }
 
 Json command_json(const Strings& command, const Ending& ending) {

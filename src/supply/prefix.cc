@@ -10,6 +10,7 @@
 #include "system/distinct_folders.h"
 #include "system/probe_files.h"
 #include "system/signals.h"
+#include "system/variable_table.h"
 
 namespace underpin {
 namespace {
@@ -67,6 +68,42 @@ Paths own_paths(const fs::path& prefix, const std::string& pattern) {
   return paths;
 }
 
+Paths paths_for(const PrefixVariable& row, const fs::path& prefix) {
+  return row.with.empty() || !own_paths(prefix, row.with).empty() ? own_paths(prefix, row.path)
+                                                                  : Paths();
+}
+
+std::string variable_table_for(const fs::path& library, const fs::path& draft,
+                               const fs::path& prefix) {
+  std::string table;
+  for (const PrefixVariable& row : prefix_variables()) {
+    for (const fs::path& path :
+         matches_any(row.read_by, library.filename()) ? paths_for(row, draft) : Paths()) {
+      table += (row.is_single ? variable_is_single : variable_is_list) + row.variables.front() +
+               '\0' + plain_folder(prefix / path.lexically_relative(draft)).native() + '\0';
+    }
+  }
+  if (table.size() >= variable_table_size) {
+    throw Error(format("the path of {} is too long for the variables of {}", prefix, library));
+  }
+  table.resize(variable_table_size);
+  return table;
+}
+
+void write_variables_libraries(const PrefixContents& contents, const fs::path& draft,
+                               const fs::path& prefix) {
+  for (const auto& [path, entry] : contents.entries()) {
+    if (const fs::path name = entry.source.empty() ? "" : variables_library_of(path);
+        !name.empty()) {
+      std::string bytes(probes::variables_library());
+      bytes.replace(bytes.find(UNDERPIN_TABLE_MARK), variable_table_size,
+                    variable_table_for(path, draft, prefix));
+      make_folders((draft / name).parent_path());
+      write_file(draft / name, bytes);
+    }
+  }
+}
+
 }  // namespace
 
 void lay_out_prefix(const std::vector<PackageTree>& packages, PrefixContents::Kind kind,
@@ -103,14 +140,14 @@ void lay_out_prefix(const std::vector<PackageTree>& packages, PrefixContents::Ki
   }
   if (!has_entry(draft / "underpin")) {
     write_python_hook(draft);
+    write_variables_libraries(contents, draft, prefix);
   }
 }
 
 std::vector<Exposure> exposures_of_prefix(const fs::path& prefix) {
   std::vector<Exposure> exposures;
   for (const PrefixVariable& row : prefix_variables()) {
-    const bool applies = row.with.empty() || !own_paths(prefix, row.with).empty();
-    for (const fs::path& path : applies ? own_paths(prefix, row.path) : Paths()) {
+    for (const fs::path& path : paths_for(row, prefix)) {
       for (const std::string& variable : row.variables) {
         exposures.push_back({variable, row.is_single ? Exposure::Mode::set : Exposure::Mode::append,
                              Exposure::Base::machine, plain_folder(path)});

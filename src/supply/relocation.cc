@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "base/platform.h"
 #include "elf/search_path_edit.h"
+#include "knowledge/providers.h"
 #include "system/mapped_file.h"
 
 namespace underpin {
@@ -96,7 +97,17 @@ std::optional<std::string> relocated_binary(const fs::path& path, const PrefixCo
       folders.push_back(prefix.native() + folder.native());
     }
   }
-  return folders.empty() ? std::nullopt : with_longer_search_path(file, folders);
+  const fs::path variables = variables_library_of(path);
+  return folders.empty() && variables.empty()
+             ? std::nullopt
+             : with_additions(file, {folders, variables.empty() ? "" : prefix / variables});
+}
+
+fs::path variables_library_of(const fs::path& library) {
+  const bool reads_any = std::ranges::any_of(prefix_variables(), [&](const PrefixVariable& row) {
+    return matches_any(row.read_by, library.filename());
+  });
+  return reads_any ? format("underpin/variables/for-{}", library.filename()) : "";
 }
 
 Paths files_expected_beside(const PrefixContents& contents) {

@@ -17,10 +17,15 @@ bool can_stand_in_text(const fs::path& prefix);
 std::optional<std::string> relocated_text(const fs::path& path, const PrefixContents& contents,
                                           const fs::path& prefix);
 
-/// A program or library with the prefix's folders on its run path, so that it needs no variable to
-/// find the libraries that only the prefix has. Nothing if the file stays as it is.
+/// A program or library that needs no variable in the prefix. It has a run path to the libraries
+/// that only the prefix has, and depends on its variables_library_of() if it reads any. Nothing if
+/// the file stays as it is.
 std::optional<std::string> relocated_binary(const fs::path& path, const PrefixContents& contents,
                                             const fs::path& prefix);
+
+/// Relative to the prefix: the copy of probes/variables.cc for this library. Empty if it needs
+/// none.
+fs::path variables_library_of(const fs::path& library);
 
 /// The paths that files of pkg-config and CMake name through their own prefix. Those that belong to
 /// a package which is installed already are on the machine alone.

@@ -78,6 +78,7 @@ void fuzz_elf(std::string_view input) {
   if (needs_fixed_origin(file)) {
     with_fixed_origin(file, "/opt/kit");
   }
+  with_additions(file, {{"/opt/kit"}, "libkit.so"});
 }
 
 void fuzz_fat_binary(std::string_view input) {

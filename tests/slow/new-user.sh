@@ -43,7 +43,9 @@ expect 0 as_user root 'python3 -m venv tools && tools/bin/pip install ./*.whl &&
 with_underpin='PATH=$PATH:~/tools/bin'
 
 expect 0 as_user root "$with_underpin; . venv/bin/activate; cd mpi; CFLAGS=-O0 underpin fix --yes -- $install_mpi4py"
-says 'needs exec   mpi4py/MPI'
+says 'runs alone   mpi4py/MPI'
+expect 0 as_user root "cd /; ~/venv/bin/$ranks"
+says 'ranks: 1'
 expect 0 as_user root "$with_underpin; cd solver; underpin fix --yes -- sh -c '$build_solver'"
 says 'runs alone   build/solver'
 expect 0 as_user root 'cd /; ~/solver/build/solver'

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../lib.sh"
 
 expect 0 underpin --help
-mapfile -t commands < <(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' "$stdout")
+mapfile -t commands < <(sed -n '/^Usage:/,/^Options:/s/^  \([a-z]*\) .*/\1/p' "$stdout")
 ((${#commands[@]} >= 5)) || fail "the help lists too few commands"
 for command in "${commands[@]}"; do
   expect 0 underpin "$command" --help

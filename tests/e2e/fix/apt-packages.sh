@@ -32,6 +32,7 @@ expect 0 underpin exec -- pkg-config --variable=prefix widget
 says "$HOME/.cache/underpin/"
 
 expect 0 underpin undo --all
+rm -r ~/.cache/underpin/store/v1/prefixes # where its run path leads
 cp app "$scratch" # above the store, whose own files are no copies to use
 expect 0 underpin fix --yes --json -- "$scratch/app"
 first_finding missing-library libwidget.so.1

@@ -25,5 +25,5 @@ expect 0 underpin provides libgsl.so.7
 truncate --size -100 "$site/conda-forge/noarch/gsl-1.7.2-0.tar.bz2"
 entries=$(underpin store --json)
 expect 1 underpin fix --yes -- ./solver
-says 'the download of gsl-1.7.2-0.tar.bz2 was cut off'
+says 'the download of gsl-1.7.2-0.tar.bz2 was interrupted'
 same "$(underpin store --json)" "$entries"

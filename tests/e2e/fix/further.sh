@@ -14,7 +14,7 @@ make_program new 'int two(void); int main(int count) { return two() + 3 * (count
 export LD_LIBRARY_PATH=$scratch/system
 
 expect 1 underpin fix --yes -- sh -c './old && ./new'
-says 'taken back'
+says 'undone'
 left_nothing
 
 # The new failure has a known cause, which does not show where it lies.
@@ -25,16 +25,16 @@ left_nothing
 
 printf 'import ctypes\nassert ctypes.CDLL("libkit.so.1").one() == 0\nctypes.CDLL("newer/libplug.so")\n' >lost.py
 expect 1 underpin fix --yes -- python3 lost.py
-says 'taken back'
+says 'undone'
 left_nothing
 
 printf 'import ctypes\nctypes.CDLL("newer/libplug.so")\nraise ValueError("next")\n' >further.py
 expect 1 underpin fix --yes -- python3 further.py
-says 'kept 1 repair'
+says 'recorded 1 repair'
 expect 0 underpin undo
 
 expect 1 underpin fix --yes -- ./new with-a-bad-argument
-says 'kept 1 repair'
+says 'recorded 1 repair'
 
 # A folder is not shown whole if another of its files would hide one that is in use.
 unset LD_LIBRARY_PATH

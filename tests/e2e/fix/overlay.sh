@@ -29,7 +29,7 @@ expect 0 underpin exec -- id -u
 same "$(cat "$stdout")" "$(id -u)"
 [[ ! -e /usr/include/widget ]] || fail "the machine's own /usr has changed"
 expect 0 underpin env
-says 'variables cannot do that'
+says 'variables cannot show them there'
 
 expect 0 without_namespaces underpin exec -- make -B
 says 'this machine does not allow that'

@@ -15,7 +15,7 @@ left_nothing
 make_library lib/libown.so.1 'int own(void) { return 3; }'
 make_program app 'int own(void); int main() { return own(); }' lib/libown.so.1
 expect 1 underpin fix --yes -- env -u LD_LIBRARY_PATH ./app
-says 'taken back'
+says 'is undone'
 left_nothing
 
 expect 1 underpin fix --yes -- ./app

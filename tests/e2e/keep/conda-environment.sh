@@ -58,7 +58,7 @@ micromamba install --quiet --yes --prefix "$work" -c conda-forge glog=1.0
 repairs missing-library ./train
 expect 0 underpin keep --yes --json --environment "$work"
 same "$(installed "$work")" './base-1.0-0.json ./glog-1.0-0.json'
-json '.dependent_files[].libraries[]' libglog.so.2
+json '.dependent_files[].lacks[]' libglog.so.2
 script=$(jq --raw-output .activation_script "$stdout")
 rm -r ~/.cache
 expect 0 alone ". $script; $PWD/train"

@@ -58,8 +58,19 @@ for flags in -lnear "\$(pkg-config --libs near)"; do
   expect 0 alone "$PWD/app"
 done
 
+# A library that finds its data through a variable sets that itself, after the user's own value.
+next_project
+make_library "$staging/usr/lib/$triplet/libguile-77.so.1" '#include <stdlib.h>
+const char* database(void) { return getenv("GUILE_SYSTEM_PATH"); }'
+ln -s libguile-77.so.1 "$staging/usr/lib/$triplet/libspell.so"
+stage usr/share/guile/77/ice-9/boot.scm ''
+make_deb libspell-dev
+printf '#include <stdio.h>\nconst char* database(void);\nint main() { puts(database()); }' >app.c
+repairs missing-link-library cc app.c -lspell -o app
+[[ $(alone "GUILE_SYSTEM_PATH=/own $PWD/app") == /own:"$HOME"/*/guile/77 ]] || fail "the variable is not set"
+
 # The linker is started past the compiler, so no run path is written, and fix says so.
 next_project
 make_gadget_project
 expect 0 underpin fix --yes --json -- sh -c 'cc -fPIC -c app.c && ld -shared app.o -L"$LIBRARY_PATH" -lgadget -o libapp.so'
-json '.dependent_files[] | "\(.path) \(.libraries)"' "$PWD/libapp.so [\"libgadget.so.1\"]"
+json '.dependent_files[] | "\(.path) \(.lacks)"' "$PWD/libapp.so [\"libgadget.so.1\"]"

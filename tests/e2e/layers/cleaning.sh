@@ -38,9 +38,9 @@ make_program plain 'int main() {}'
 expect 0 underpin undo --json
 json '[.built_files[] | split("/")[-1]] | join(" ")' 'app tied'
 expect 0 underpin store --clean --json
-json '[.entries[] | (.path | split("/")[-2]), (.built_files[] | split("/")[-1])] | join(" ")' 'prefixes tied'
+json '[.entries[] | (.path | split("/")[-2]), (.built_files[] | split("/")[-1])] | join(" ")' 'prefixes app tied'
 expect 0 ./tied
-rm tied
+rm app tied
 expect 0 underpin store --clean --json
 json '.entries | length' 0
 

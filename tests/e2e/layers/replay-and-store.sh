@@ -8,8 +8,6 @@ source "$repository/tests/e2e/packages.sh"
 make_widget_debs
 make_widget_project
 repairs missing-header make
-expect 0 underpin env --format dockerfile
-says 'ENV LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}'
 expect 0 underpin store --clean --json
 json '[.entries[].packages[]] | sort | join(", ")' 'libwidget-dev 1:1.0, libwidget1 1:1.0'
 expect 0 underpin exec -- make -B

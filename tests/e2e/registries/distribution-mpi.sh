@@ -22,9 +22,12 @@ json '[.repairs[].packages[].source] | unique | join(" ")' apt
 expect 0 underpin exec -- mpiexec -n 2 ./ranks
 same "$(xargs <"$stdout")" 'world of 2 world of 2'
 expect 0 underpin exec -- underpin verify mpi
+expect 0 ./ranks
+same "$(xargs <"$stdout")" 'world of 1'
 
 # A program that was built elsewhere gets the library with its launcher.
 cp ranks "$scratch"
+rm -r ~/.cache/underpin/store/v1/prefixes
 next_project
 repairs missing-library "$scratch/ranks"
 expect 0 underpin exec -- mpiexec -n 2 "$scratch/ranks"

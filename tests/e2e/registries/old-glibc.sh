@@ -39,7 +39,7 @@ for version in 2.17 2.28; do
   make_library "$root/first/libx.so.1" "$(abi_tag 0 99)"
   agree 1
   first_finding missing-library libx.so.1
-  says '/first/libx.so.1 needs Linux 99.0.0, but this is Linux'
+  says '/first/libx.so.1 needs Linux 99.0.0, and this is Linux'
   expect 1 underpin why --root "$root" /first/libx.so.1
   says 'needs Linux 99.0.0'
   make_library "$root/second/libx.so.1" "$(abi_tag 1 3)"
