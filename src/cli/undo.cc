@@ -52,10 +52,8 @@ class UndoCommand : public Command {
     }
     if (!was_kept || !removed.empty()) {
       print_removal(console, removed, variables_with(removed, project, context.environment));
-    } else if (!project.layers().empty()) {
-      console.line(
-          {"the repairs still work through `underpin exec`; `underpin undo` again removes the "
-           "latest"});
+    } else {
+      print_layers_after_keep(console, project.layers(), context.environment);
     }
     return exit_ok;
   }
@@ -77,6 +75,9 @@ class UndoCommand : public Command {
     }
     const Console messages(Stream::error, context.environment);
     const SignalGuard guard;
+    if (!all_) {
+      return_packages_to_cache(project, context.environment);
+    }
     KeptState(project, without_repairs(project, context.environment), child_output(context),
               [&](const std::string& step) { messages.line({{"  " + step, Style::faint}}); })
         .return_to({}, {});
@@ -84,6 +85,16 @@ class UndoCommand : public Command {
       print_keep_undone(Console(Stream::output, context.environment), record);
     }
     return true;
+  }
+
+  /// Built files load from the cache again once the copies are gone.
+  static void return_packages_to_cache(const Project& project, const Environment& environment) {
+    Layers layers = project.layers();
+    refill_cache(layers, project, environment);
+    std::erase_if(layers, [&](const Layer& layer) {
+      return !is_available(layer, environment) || !project.is_approved(layer, environment);
+    });
+    ready_prefix(layers, project.root(), environment);
   }
 
   /// A layer that is in this shell would hide the installed packages from pip.

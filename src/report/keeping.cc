@@ -207,4 +207,18 @@ void print_keep_undone(const Console& console, const KeepRecord& record) {
        record.ways_back.empty() ? "" : "; the environment has its earlier packages again"});
 }
 
+void print_layers_after_keep(const Console& console, const Layers& layers,
+                             const Environment& environment) {
+  for (const Layer& layer : layers) {
+    if (!is_available(layer, environment)) {
+      print_left_out(console, layer);
+    }
+  }
+  if (!layers.empty()) {
+    console.line(
+        {"the repairs are layers again: `underpin exec` uses them, and another `underpin "
+         "undo` removes the latest"});
+  }
+}
+
 }  // namespace underpin

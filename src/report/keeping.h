@@ -35,4 +35,8 @@ class KeepReport {
 
 void print_keep_undone(const Console& console, const KeepRecord& record);
 
+/// What is left once `keep` is undone.
+void print_layers_after_keep(const Console& console, const Layers& layers,
+                             const Environment& environment);
+
 }  // namespace underpin

@@ -49,6 +49,7 @@ never_says warning
 id=$(underpin env --json | jq --raw-output '.repairs[0].id')
 expect 2 underpin undo "$id"
 says 'is kept'
+rm -r ~/.cache
 expect 0 underpin undo --json
 json '"\(.was_kept) \(.removed)"' 'true []'
 nothing_kept

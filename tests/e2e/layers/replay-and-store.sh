@@ -24,6 +24,7 @@ colleague
 expect 0 underpin fix --replay --trust
 expect 0 underpin exec -- make
 says 'widget 42'
+rm app
 expect 0 underpin undo --all
 expect 0 underpin store --clean
 expect 0 underpin store --json
