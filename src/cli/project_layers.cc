@@ -3,6 +3,7 @@
 #include "keep/kept_state.h"
 #include "repair/trial_record.h"
 #include "repair/used_entries.h"
+#include "report/keeping.h"
 #include "report/repairs.h"
 #include "system/overlay.h"
 
@@ -41,7 +42,8 @@ Project chosen_project(const std::string& folder, const Context& context) {
     return Project::around_here();
   }
   Project project = Project::around(plain_folder(real_path(folder)));
-  if (!is_file(project.repairs_file()) && KeepRecord::load(project, context.environment).is_empty()) {
+  if (!is_file(project.repairs_file()) &&
+      KeepRecord::load(project, context.environment).is_empty()) {
     throw Error(is_folder(folder)
                     ? format("{} has no repairs; run `underpin fix -- COMMAND` there first", folder)
                     : format("{} is not a folder", folder));
@@ -75,8 +77,12 @@ Layers approved_layers(const Project& project, const Context& context, bool trus
 
 Layers usable_layers(const Project& project, const Context& context, bool trust) {
   Layers layers = approved_layers(project, context, trust);
-  if (const KeepRecord kept = layers.empty() ? KeepRecord() : KeepRecord::load(project, context.environment);
+  if (KeepRecord kept =
+          layers.empty() ? KeepRecord() : KeepRecord::load(project, context.environment);
       !kept.is_empty()) {
+    for (const Layer& lost : kept.drop_lost_installs(layers)) {
+      print_lost_install(Console(Stream::error, context.environment), lost);
+    }
     layers = kept.apply_to(layers);
     refill_cache(layers, project, context.environment);
   }

@@ -75,37 +75,18 @@ class UndoCommand : public Command {
     }
     const Console messages(Stream::error, context.environment);
     const SignalGuard guard;
-    if (!all_) {
-      return_packages_to_cache(project, context.environment);
-    }
-    KeptState(project, without_repairs(project, context.environment), child_output(context),
-              [&](const std::string& step) { messages.line({{"  " + step, Style::faint}}); })
-        .return_to({}, {});
-    if (!context.json) {
-      print_keep_undone(Console(Stream::output, context.environment), record);
-    }
-    return true;
-  }
-
-  /// Built files load from the cache again once the copies are gone.
-  static void return_packages_to_cache(const Project& project, const Environment& environment) {
-    Layers layers = project.layers();
-    refill_cache(layers, project, environment);
-    std::erase_if(layers, [&](const Layer& layer) {
-      return !is_available(layer, environment) || !project.is_approved(layer, environment);
+    Layers approved = project.layers();
+    std::erase_if(approved, [&](const Layer& layer) {
+      return !project.is_approved(layer, context.environment);
     });
-    ready_prefix(layers, project.root(), environment);
-  }
-
-  /// A layer that is in this shell would hide the installed packages from pip.
-  static Environment without_repairs(const Project& project, Environment environment) {
-    for (const fs::path& entry : environment.path_list("PYTHONPATH")) {
-      if (is_within(entry, environment.cache_folder()) ||
-          is_within(entry, kept_folder_of(project.root(), environment))) {
-        environment.remove_path("PYTHONPATH", entry);
-      }
-    }
-    return environment;
+    const Strings notes =
+        KeptState(project, without_stored_paths(context.environment, project.root()),
+                  child_output(context),
+                  [&](const std::string& step) { messages.line({{"  " + step, Style::faint}}); })
+            .return_to({}, approved);
+    print_keep_undone(context.json ? messages : Console(Stream::output, context.environment),
+                      notes);
+    return true;
   }
 
   static void remove(const Layers& removed, const Project& project, const Context& context) {

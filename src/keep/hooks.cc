@@ -5,6 +5,7 @@
 #include "base/pattern.h"
 #include "environments/installers.h"
 #include "keep/scripts.h"
+#include "machine/prober.h"
 
 namespace underpin {
 namespace {
@@ -16,8 +17,14 @@ constexpr std::string_view deactivate_head = "deactivate () {\n";
 
 /// A kernel's own `env` cannot add to a variable that may be unset, so a shell starts the Python.
 std::string kernel_specification(const Hook& hook, const fs::path& script) {
-  const Strings arguments = {"/bin/sh",          "-c", R"(. "$0" && exec "$@")", script,
-                             hook.python,        "-m", "ipykernel_launcher",     "-f",
+  const Strings arguments = {"/bin/sh",
+                             "-c",
+                             R"(PATH=${1%/*}:$PATH && . "$0" && exec "$@")",
+                             script,
+                             hook.python,
+                             "-m",
+                             "ipykernel_launcher",
+                             "-f",
                              "{connection_file}"};
   return Json::object({{"argv", Json::array(arguments, std::identity())},
                        {"display_name", hook.place.filename().native()},
@@ -57,11 +64,15 @@ fs::path KeptScripts::file_of(const Hook& hook) const {
   return hook.place / "kernel.json";
 }
 
+bool KeptScripts::is_attached(const Hook& hook) const {
+  return contains_text(read_settings_file(file_of(hook)), key());
+}
+
 void KeptScripts::attach(const Hook& hook) const {
   const fs::path file = file_of(hook);
   if (hook.kind == Hook::Kind::kernel) {
     write_with_folder(file, kernel_specification(hook, activation()));
-  } else if (!is_folder(hook.place)) {
+  } else if (!hook_for_environment(hook.place)) {
     return;  // the user has deleted that environment
   } else if (hook.kind == Hook::Kind::conda) {
     write_with_folder(file, line_to_run(activation()));

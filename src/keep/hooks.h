@@ -19,6 +19,13 @@ class KeptScripts {
   /// The file that a hook makes or edits. conda has a second one, in deactivate.d.
   fs::path file_of(const Hook& hook) const;
 
+  /// Whether a shell with this environment has run the activation script.
+  bool are_active_in(const Environment& environment) const {
+    return environment.get("_UNDERPIN_" + key()).has_value();
+  }
+
+  bool is_attached(const Hook& hook) const;
+
   /// Both may be repeated.
   void attach(const Hook& hook) const;
   void detach(const Hook& hook) const;

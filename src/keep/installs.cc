@@ -15,9 +15,9 @@ constexpr std::uint64_t largest_file_record = 100'000'000;
 
 std::optional<fs::path> conda_tool_for(const fs::path& prefix, const Environment& environment) {
   const std::string name = conda_tool_of(prefix);
-  for (const fs::path named : {environment.find_program(name).value_or("").native(),
-                               environment.get("CONDA_EXE").value_or(""),
-                               environment.get("MAMBA_EXE").value_or("")}) {
+  for (const fs::path named :
+       {environment.find_program(name).value_or("").native(),
+        environment.get("CONDA_EXE").value_or(""), environment.get("MAMBA_EXE").value_or("")}) {
     if (named.filename() == name && is_program(named)) {
       return named;
     }
@@ -27,7 +27,8 @@ std::optional<fs::path> conda_tool_for(const fs::path& prefix, const Environment
 
 std::string conda_command(const Install& install, const std::string& verb, Strings arguments,
                           const Strings& specifications) {
-  arguments.insert(arguments.begin(), {install.conda_tool, verb, "--yes", "--prefix", install.prefix});
+  arguments.insert(arguments.begin(),
+                   {install.conda_tool, verb, "--yes", "--prefix", install.prefix});
   arguments.insert(arguments.end(), specifications.begin(), specifications.end());
   return shell_join(arguments);
 }
@@ -69,7 +70,8 @@ std::optional<Install> plan_conda_install(Install install, const Environment& en
   options.emplace_back(is_solved ? "--no-deps" : "--freeze-installed");
   install.command = conda_command(install, "install", options, specifications);
   const bool fits =
-      is_solved || capture({{"/bin/sh", "-c", install.command + " --dry-run"}, environment, "/"}).succeeded();
+      is_solved ||
+      capture({{"/bin/sh", "-c", install.command + " --dry-run"}, environment, "/"}).succeeded();
   return fits ? std::optional(install) : std::nullopt;
 }
 
@@ -180,11 +182,42 @@ bool is_installed_on_machine(const Layer& layer, const Environment& environment)
         is_debs ? Strings{"dpkg-query", "--show", "--showformat=${db:Status-Status} ${Version}\n",
                           package.name}
                 : Strings{"rpm", "--query", "--queryformat=installed %{EVR}\n", package.name};
-    const std::string version = package.role == Package::Role::wanted_version ? package.version : "";
+    const std::string version =
+        package.role == Package::Role::wanted_version ? package.version : "";
     return contains_text('\n' + capture({query, helper_environment(environment)}).output,
                          "\ninstalled " + version);
   };
   return !layer.packages.empty() && std::ranges::all_of(wanted_packages(layer), is_installed);
+}
+
+Paths records_of_install(const Layer& layer, const fs::path& prefix) {
+  Paths records;
+  for (const Package& package : wanted_packages(layer)) {
+    Paths found =
+        package.origin == Origin::pypi
+            ? glob_under(layer.effects.site, format("*-{}.dist-info", package.version))
+            : glob_under(prefix, format("conda-meta/{}-{}-*.json", package.name, package.version));
+    std::erase_if(found, [&](const fs::path& record) {
+      const std::string name = record.filename();
+      return package.origin == Origin::pypi &&
+             normal_project_name(name.substr(0, name.find('-'))) !=
+                 normal_project_name(package.name);
+    });
+    if (found.empty()) {
+      return {};
+    }
+    records.push_back(found.front());
+  }
+  return records;
+}
+
+fs::path lock_file_of(const Install& install) {
+  for (const char* name : {"uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock"}) {
+    if (fs::path file = install.prefix.parent_path() / name; is_file(file)) {
+      return file;
+    }
+  }
+  return {};
 }
 
 PackageRecords conda_records_in(const fs::path& prefix) {

@@ -24,6 +24,14 @@ std::optional<Install> plan_install(const Layer& layer, const fs::path& conda_en
 /// Whether apt or dnf has installed all the packages that the layer was made for.
 bool is_installed_on_machine(const Layer& layer, const Environment& environment);
 
+/// The installer's records of the layer's packages in `prefix`. Empty unless all of them are there,
+/// in the layer's releases.
+Paths records_of_install(const Layer& layer, const fs::path& prefix);
+
+/// The file in which a tool such as uv has fixed the environment's releases; empty if there is
+/// none.
+fs::path lock_file_of(const Install& install);
+
 PackageRecords conda_records_in(const fs::path& prefix);
 
 /// The commands that give a conda environment the packages that it had `before` an install.

@@ -39,9 +39,7 @@ class Keeper {
  private:
   void carry_out() {
     std::map<fs::path, Strings> lacked_before;
-    Layers usable = plan_.before.apply_to(plan_.layers);
-    std::erase_if(usable, [&](const Layer& layer) { return !is_available(layer, plan_.plain); });
-    Loader with_repairs(with_layers(plan_.plain, usable, project_.root()));
+    Loader with_repairs(with_layers(plan_.plain, plan_.usable, project_.root()));
     for (const DependentFile& file : plan_.built_files) {
       lacked_before[file.path] = libraries_lacked_by(file.path, with_repairs);
     }
@@ -49,7 +47,7 @@ class Keeper {
       state_.install(install);
     }
     const Changes changes = state_.arrange(plan_.after, plan_.layers);
-    forget_paths({Store(plan_.plain).root()}, project_, plan_.plain);
+    forget_paths({Store(plan_.plain).root()}, project_, with_changes(plan_.plain, changes));
     for (const Proof& proof : plan_.proofs) {
       prove(proof, changes);
     }

@@ -34,24 +34,25 @@ KeptState::KeptState(Project project, Environment environment, Stream output, Pr
 void KeptState::install(const Install& install) {
   save(/*is_unfinished=*/true);
   save_files(install.replaced_files, backup_of(record_.ways_back.size()));
-  record_.ways_back.push_back(install.way_back);
+  record_.ways_back.push_back({install.prefix, install.way_back});
+  WayBack& way = record_.ways_back.back();
   save(/*is_unfinished=*/true);
-  if (install.conda_tool.empty()) {
-    run(install.command);
-    return;
-  }
   const PackageRecords before = conda_records_in(install.prefix);
-  const auto note_way_back = [&] {
-    record_.ways_back.back() = conda_way_back(install, before);
+  const auto note_result = [&] {
+    if (!install.conda_tool.empty()) {
+      way.commands = conda_way_back(install, before);
+    }
     save(/*is_unfinished=*/true);
   };
   try {
     run(install.command);
   } catch (...) {
-    note_way_back();
+    note_result();
     throw;
   }
-  note_way_back();
+  const Paths records = records_of_install(install.layer, install.prefix);
+  way.records.assign(records.begin(), records.end());
+  note_result();
 }
 
 Changes KeptState::arrange(const KeepRecord& wanted, const Layers& layers) {
@@ -79,31 +80,64 @@ Changes KeptState::arrange(const KeepRecord& wanted, const Layers& layers) {
 
 void KeptState::finish() { save(/*is_unfinished=*/false); }
 
-void KeptState::return_to(const KeepRecord& earlier, const Layers& layers) {
+Strings KeptState::return_to(const KeepRecord& earlier, const Layers& layers) {
+  Strings notes;
   while (record_.ways_back.size() > earlier.ways_back.size()) {
-    save(/*is_unfinished=*/true);
-    for (Strings& commands = record_.ways_back.back(); !commands.empty();) {
-      run(commands.front());
-      commands.erase(commands.begin());
-      save(/*is_unfinished=*/true);
+    if (const std::optional<std::string> note = undo_last_install()) {
+      notes.push_back(*note);
     }
-    restore_files(backup_of(record_.ways_back.size() - 1));
-    record_.ways_back.pop_back();
-    save(/*is_unfinished=*/true);
-    remove_tree(backup_of(record_.ways_back.size()));
   }
-  forget_paths({folder_}, project_, environment_);
   if (!earlier.is_empty()) {
-    arrange(earlier, layers);
+    const Changes changes = arrange(earlier, layers);
+    forget_paths({folder_}, project_, with_changes(environment_, changes));
     save(earlier.is_unfinished);
-    return;
+    return notes;
   }
+  return_to_cache(layers);
   for (const Hook& hook : record_.hooks) {
     scripts_.detach(hook);
+  }
+  if (scripts_.are_active_in(environment_)) {
+    notes.emplace_back("this shell still has the kept variables; start a new one");
   }
   record_ = {};
   remove_tree(folder_);
   remove_tree(lock_.path());
+  return notes;
+}
+
+std::optional<std::string> KeptState::undo_last_install() {
+  WayBack& way = record_.ways_back.back();
+  const fs::path backup = backup_of(record_.ways_back.size() - 1);
+  std::optional<std::string> note;
+  if (!is_folder(way.prefix)) {
+    note = format("{} is gone, so no package was changed there", way.prefix);
+  } else if (const auto changed = std::ranges::find_if_not(way.records, has_entry);
+             changed != way.records.end()) {
+    note = format("{} no longer has {}, which `keep` installed, so those packages stay as they are",
+                  way.prefix, fs::path(*changed).stem());
+  } else {
+    way.records.clear();  // they go now, and a second try must not take that for the user's doing
+    for (; !way.commands.empty(); way.commands.erase(way.commands.begin())) {
+      save(/*is_unfinished=*/true);
+      run(way.commands.front());
+    }
+    save(/*is_unfinished=*/true);
+    restore_files(backup);
+  }
+  record_.ways_back.pop_back();
+  save(/*is_unfinished=*/true);
+  remove_tree(backup);
+  return note;
+}
+
+/// Built files and build folders use the cache again once the copies are gone.
+void KeptState::return_to_cache(const Layers& layers) const {
+  refill_cache(layers, project_, environment_);
+  Layers usable = layers;
+  std::erase_if(usable, [&](const Layer& layer) { return !is_available(layer, environment_); });
+  ready_prefix(usable, project_.root(), environment_);
+  forget_paths({folder_}, project_, with_layers(environment_, usable, project_.root()));
 }
 
 void KeptState::save(bool is_unfinished) {

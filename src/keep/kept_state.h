@@ -25,10 +25,13 @@ class KeptState {
 
   void finish();
 
-  /// Takes back all that was done since the record was `earlier`.
-  void return_to(const KeepRecord& earlier, const Layers& layers);
+  /// Undoes all that was done since the record was `earlier`. `layers` are approved. Returns a note
+  /// for each thing that the user has changed since, and that stays.
+  Strings return_to(const KeepRecord& earlier, const Layers& layers);
 
  private:
+  std::optional<std::string> undo_last_install();
+  void return_to_cache(const Layers& layers) const;
   void save(bool is_unfinished);
   void run(const std::string& command) const;
   fs::path backup_of(std::size_t install) const;

@@ -5,6 +5,8 @@
 #include "keep/needed_packages.h"
 #include "python/choice.h"
 #include "python/site.h"
+#include "repair/store.h"
+#include "supply/prefix.h"
 
 namespace underpin {
 namespace {
@@ -84,9 +86,9 @@ Hook choose_kernel(const std::string& name, const std::optional<Hook>& environme
   return hook;
 }
 
-void plan_layer(const Layer& layer, const fs::path& conda_environment, const Project& project,
-                KeepPlan& plan) {
-  const KeptLayer* const old = plan.before.find(layer.id);
+/// `old` is null unless the layer is kept.
+void plan_layer(const Layer& layer, const KeptLayer* old, const fs::path& conda_environment,
+                const Project& project, KeepPlan& plan) {
   KeptLayer kept = old == nullptr ? KeptLayer{layer.id} : *old;
   if (kept.installed_at.empty() && is_installed_on_machine(layer, plan.plain)) {
     kept.installed_at = "/";
@@ -107,12 +109,15 @@ void plan_layer(const Layer& layer, const fs::path& conda_environment, const Pro
   plan.after.layers.push_back(std::move(kept));
 }
 
-Strings variables_changed_by(const Layers& layers, const Changes& in_cache) {
+Strings variables_changed_by(const Layers& layers, const Project& project,
+                             const Environment& environment) {
   Strings names;
-  const bool has_prefix = !packages_in_prefix(layers).empty();
-  for (const VariableChange& change :
-       has_prefix ? in_cache.variables : std::vector<VariableChange>()) {
-    append_once(names, change.variable);
+  if (!packages_in_prefix(layers).empty()) {
+    for (const Exposure& exposure :
+         exposures_of_prefix(Store(environment).prefix_of_project(project.root()))) {
+      append_once(names, exposure.variable);
+    }
+    append_once(names, std::string("COMPILER_PATH"));
   }
   for (const Layer& layer : layers) {
     for (const Exposure& exposure : layer.effects.exposures) {
@@ -132,6 +137,17 @@ void add_hook(const Hook& hook, KeepPlan& plan) {
   if (!contains(plan.after.hooks, hook)) {
     plan.after.hooks.push_back(hook);
     plan.new_hooks.push_back(hook);
+  }
+}
+
+/// An environment may have been deleted, or made again, since the last `keep`.
+void check_hooks(const KeptScripts& scripts, KeepPlan& plan) {
+  for (const Hook& hook : std::exchange(plan.after.hooks, {})) {
+    if (scripts.is_attached(hook)) {
+      plan.after.hooks.push_back(hook);
+    } else if (hook_for_environment(hook.place)) {
+      add_hook(hook, plan);
+    }
   }
 }
 
@@ -155,26 +171,32 @@ KeepPlan plan_keeping(const KeepRequest& request, const Layers& layers, const Pr
     throw Error(
         format("{} cannot be put on a search path; set XDG_DATA_HOME to a plain path", folder));
   }
-  Layers usable = before.apply_to(layers);
+  KeepRecord still_kept = before;
+  still_kept.drop_lost_installs(layers);
+  Layers usable = still_kept.apply_to(layers);
   std::erase_if(usable, [&](const Layer& layer) { return !is_available(layer, environment); });
   ready_prefix(usable, project.root(), environment);
   const Changes in_cache = changes_of(usable, project.root(), environment);
-  KeepPlan plan{layers, without_changes(environment, in_cache), before, before};
+  const auto plain = [&](const Environment& user) {
+    return without_stored_paths(without_changes(user, in_cache), project.root());
+  };
+  KeepPlan plan{layers, plain(environment), usable, before, before};
   plan.after.layers.clear();
   plan.after.is_unfinished = false;
+  check_hooks(KeptScripts(project, environment), plan);
 
   Proofs proofs = proofs_of(layers, project, environment);
   for (Proof& proof : proofs) {
-    proof.variables["PATH"] = without_changes(proof.restore({}), in_cache).get("PATH").value_or("");
+    proof.variables["PATH"] = plain(proof.restore(environment)).get("PATH").value_or("");
   }
   const std::optional<Hook> chosen = choose_environment(request, plan, proofs);
   for (const Layer& layer : layers) {
-    plan_layer(layer, chosen && chosen->kind == Hook::Kind::conda ? chosen->place : "", project,
-               plan);
+    plan_layer(layer, still_kept.find(layer.id),
+               chosen && chosen->kind == Hook::Kind::conda ? chosen->place : "", project, plan);
   }
   const Layers kept = plan.after.kept_of(layers);
   plan_root_work(kept, plan);
-  plan.variables = variables_changed_by(kept, in_cache);
+  plan.variables = variables_changed_by(kept, project, environment);
   plan.built_files = files_depending_on(in_cache, project, plan.plain);
   if (!request.kernel.empty()) {
     add_hook(choose_kernel(request.kernel, chosen, plan), plan);

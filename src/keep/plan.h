@@ -16,8 +16,9 @@ struct KeepRequest {
 
 /// What `keep` would do, worked out far enough to ask the user.
 struct KeepPlan {
-  Layers layers;     ///< all that the project has
+  Layers layers;      ///< all that the project has
   Environment plain;  ///< the user's, without any repair
+  Layers usable;      ///< those that `exec` uses now, as it uses them
   KeepRecord before;
   KeepRecord after;  ///< it lacks the ways back of the new installs
 
@@ -34,7 +35,8 @@ struct KeepPlan {
   std::string obstacle = {};
 
   bool changes_something() const {
-    return before.is_unfinished || after.layers != before.layers || !new_hooks.empty();
+    return before.is_unfinished || after.layers != before.layers || !installs.empty() ||
+           !new_hooks.empty();
   }
 };
 

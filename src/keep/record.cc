@@ -1,6 +1,7 @@
 #include "keep/record.h"
 
 #include "base/toml.h"
+#include "keep/installs.h"
 #include "repair/activation.h"
 
 namespace underpin {
@@ -29,7 +30,8 @@ KeepRecord parse_keep_record(std::string_view text, const fs::path& path) {
         {hook.choice("kind", hook_kinds), hook.text("place"), hook.text("python")});
   }
   for (const TomlTable& install : file.tables("install")) {
-    record.ways_back.push_back(install.texts("undo"));
+    record.ways_back.push_back(
+        {install.text("prefix"), install.texts("undo"), install.texts("records")});
   }
   return record;
 }
@@ -58,8 +60,10 @@ void KeepRecord::save(const Project& project, const Environment& environment) co
                    toml_quote(hook_kinds.of(hook.kind)), toml_quote(hook.place.native()),
                    toml_quote(hook.python.native()));
   }
-  for (const Strings& commands : ways_back) {
-    text += format("\n[[install]]\nundo = {}\n", toml_list(commands));
+  for (const WayBack& way : ways_back) {
+    text +=
+        format("\n[[install]]\nprefix = {}\nundo = {}\nrecords = {}\n",
+               toml_quote(way.prefix.native()), toml_list(way.commands), toml_list(way.records));
   }
   const fs::path file = record_file(project, environment);
   try {
@@ -74,6 +78,19 @@ void KeepRecord::save(const Project& project, const Environment& environment) co
 const KeptLayer* KeepRecord::find(const std::string& id) const {
   const auto found = std::ranges::find(layers, id, &KeptLayer::id);
   return found == layers.end() ? nullptr : &*found;
+}
+
+Layers KeepRecord::drop_lost_installs(const Layers& recorded) {
+  Layers lost;
+  for (const Layer& layer : recorded) {
+    if (const KeptLayer* kept = find(layer.id);
+        kept != nullptr && kept->installed_at.has_relative_path() &&
+        records_of_install(layer, kept->installed_at).empty()) {
+      lost.push_back(layer);
+    }
+  }
+  std::erase_if(layers, [&](const KeptLayer& kept) { return has_layer(lost, kept.id); });
+  return lost;
 }
 
 Layers KeepRecord::apply_to(Layers recorded) const {

@@ -29,12 +29,21 @@ struct Hook {
 
 using Hooks = std::vector<Hook>;
 
+/// How to undo one install.
+struct WayBack {
+  fs::path prefix;
+  Strings commands;  ///< for a shell
+  /// What the install has left. If one is gone, the user has changed those packages since.
+  Strings records = {};
+
+  bool operator==(const WayBack&) const = default;
+};
+
 /// What `keep` has done for a project, and how to go back. docs/formats.md describes its file.
 struct KeepRecord {
   std::vector<KeptLayer> layers = {};
   Hooks hooks = {};
-  /// For each install, oldest first, the shell commands that take it back.
-  std::vector<Strings> ways_back = {};
+  std::vector<WayBack> ways_back = {};  ///< oldest first
   /// A `keep` or an `undo` is running, or was stopped.
   bool is_unfinished = false;
 
@@ -42,10 +51,13 @@ struct KeepRecord {
   static KeepRecord load(const Project& project, const Environment& environment);
   void save(const Project& project, const Environment& environment) const;
 
-  bool is_empty() const { return layers.empty() && !is_unfinished; }
+  bool is_empty() const { return layers.empty() && ways_back.empty() && !is_unfinished; }
 
   /// Null unless that layer is kept.
   const KeptLayer* find(const std::string& id) const;
+
+  /// Forgets, and returns, those of `recorded` whose packages the environment no longer has.
+  Layers drop_lost_installs(const Layers& recorded);
 
   /// `recorded` as they act now: a layer whose packages are installed uses those.
   Layers apply_to(Layers recorded) const;

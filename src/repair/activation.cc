@@ -203,6 +203,18 @@ Environment without_changes(Environment environment, const Changes& changes) {
   return environment;
 }
 
+Environment without_stored_paths(Environment environment, const fs::path& project_root) {
+  const Paths stores = {Store(environment).root(), kept_folder_of(project_root, environment)};
+  for (const auto& [name, value] : Environment::Variables(environment.variables())) {
+    for (const fs::path& entry : environment.path_list(name)) {
+      if (is_within(entry, stores[0]) || is_within(entry, stores[1])) {
+        environment.remove_path(name, entry);
+      }
+    }
+  }
+  return environment;
+}
+
 Environment with_changes(Environment environment, const Changes& changes) {
   for (const auto& [variable, mode, value, path] : changes.variables) {
     const std::string old = environment.get(variable).value_or("");

@@ -56,6 +56,9 @@ Environment with_changes(Environment environment, const Changes& changes);
 /// Takes out the paths that an earlier `eval "$(underpin env)"` has added.
 Environment without_changes(Environment environment, const Changes& changes);
 
+/// Takes out every path that leads into the store, or into the project's kept folder.
+Environment without_stored_paths(Environment environment, const fs::path& project_root);
+
 inline Environment with_layers(const Environment& environment, const Layers& layers,
                                const fs::path& project_root) {
   return with_changes(environment, changes_of(layers, project_root, environment));

@@ -11,6 +11,7 @@
 namespace underpin {
 namespace {
 
+constexpr std::size_t most_files_in_note = 3;
 constexpr std::string_view project_in_image = "/opt/repairs/project";
 
 std::string env_instruction(const std::string& variable, Exposure::Mode mode, std::string value) {
@@ -138,7 +139,8 @@ class DockerfileWriter {
       file_.leave_out(
           format("for {}, this machine has {} in a folder of its own; put that into the "
                  "image, and name it in {}",
-                 repair_topic(layer), exposure.only.empty() ? "files" : join(exposure.only, ", "),
+                 repair_topic(layer),
+                 exposure.only.empty() ? "files" : join_first(exposure.only, most_files_in_note),
                  exposure.variable));
     } else if (!is_searched_anyway(exposure, path)) {
       const bool is_view = !exposure.only.empty() && !contains(exposure.only, "nvcc");

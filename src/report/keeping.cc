@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "environments/installers.h"
+#include "keep/needed_packages.h"
 #include "report/findings.h"
 #include "report/fix_dialogue.h"
 #include "report/repairs.h"
@@ -33,12 +34,14 @@ std::string_view copy_verb(const Layer& layer) {
   return origin == Origin::conda_forge ? "fetch" : "copy";
 }
 
-std::string how_to_start(const Hook& hook) {
+std::string how_to_start(const Hook& hook, const Environment& environment) {
   switch (hook.kind) {
     case Hook::Kind::venv:
       return ". " + shell_quote(short_path(hook.place / "bin/activate").native());
     case Hook::Kind::conda:
-      return format("{} activate {}", conda_tool_of(hook.place), shell_quote(hook.place.native()));
+      return format("{} activate {}",
+                    environment.get("CONDA_EXE") ? "conda" : conda_tool_of(hook.place),
+                    shell_quote(hook.place.native()));
     case Hook::Kind::kernel:
       break;
   }
@@ -66,6 +69,18 @@ void KeepReport::print_plan() const {
   console_.line({format("to make {} permanent:", counted(plan_.layers.size(), "repair"))});
   for (const auto& [verb, text] : steps()) {
     console_.line({{format("  {:<7}", verb), Style::bold}, text});
+  }
+  for (const Install& install : plan_.installs) {
+    if (const fs::path lock = lock_file_of(install); !lock.empty()) {
+      const std::string releases = shell_join(releases_of(install.layer.packages, "=="));
+      console_.line(
+          {{"warning", Style::warning},
+           format(": {} is not changed, so the next sync of the environment undoes this; {}",
+                  short_path(lock),
+                  lock.filename() == "uv.lock"
+                      ? format("to change it too, run `uv add {}`", releases)
+                      : format("require {} there too", releases))});
+    }
   }
 }
 
@@ -141,7 +156,9 @@ void KeepReport::print_result(const KeepResult& result) const {
     if (result.failed_proof) {
       console_.line({"  if that command cannot run twice, give another: underpin keep -- COMMAND"});
     }
-    print_root_command();
+    if (!plan_.obstacle.empty() || result.outcome == FixOutcome::planned) {
+      print_root_command();
+    }
     return;
   }
   print_how_to_use(result);
@@ -160,14 +177,15 @@ void KeepReport::print_how_to_use(const KeepResult& result) const {
   if (plan_.variables.empty()) {
     return;
   }
+  Strings ways;
+  for (const Hook& hook : plan_.after.hooks) {
+    ways.push_back(how_to_start(hook, plan_.plain));
+  }
   console_.line({"  ",
                  result.needing_variables.empty()
                      ? std::string(alone.empty() ? "to use the repairs" : "to build again")
-                     : format("to run {} or build again", names_of(result.needing_variables)),
-                 ", set the variables first:"});
-  Strings ways;
-  std::ranges::transform(plan_.after.hooks, std::back_inserter(ways), how_to_start);
-
+                     : format("to run {}", names_of(result.needing_variables)),
+                 ways.size() > 1 ? ", first do one of these:" : ", first do this:"});
   for (const std::string& way : ways) {
     console_.line({"      ", {way, Style::bold}});
   }
@@ -179,8 +197,10 @@ void KeepReport::print_how_to_use(const KeepResult& result) const {
 
 void KeepReport::print_root_command() const {
   if (!plan_.root_command.empty()) {
-    console_.line(
-        {"  with root, install the packages for all users, and run `underpin keep` again:"});
+    console_.line({plan_.obstacle.empty()
+                       ? "  optional, if you have root: install the packages for all users"
+                       : "  ask an administrator to install the packages",
+                   ", and then run `underpin keep` again:"});
     console_.line({"      ", {plan_.root_command, Style::bold}});
   }
 }
@@ -200,11 +220,20 @@ void KeepReport::print_as_json(const KeepResult& result) const {
        {"dependent_files", Json::array(result.needing_variables, dependent_file_json)}});
 }
 
-void print_keep_undone(const Console& console, const KeepRecord& record) {
+void print_lost_install(const Console& console, const Layer& layer) {
+  const Package package = wanted_packages(layer).front();
   console.line(
-      {{"undone", Style::success},
-       ": all that `underpin keep` did",
-       record.ways_back.empty() ? "" : "; the environment has its earlier packages again"});
+      {{"warning", Style::warning},
+       format(": the environment no longer has what `keep` installed for {} {}, so repair {} "
+              "is a layer again; `underpin keep` installs it again",
+              package.name, package.version, layer.id)});
+}
+
+void print_keep_undone(const Console& console, const Strings& notes) {
+  console.line({{"undone", Style::success}, ": the changes of `underpin keep`"});
+  for (const std::string& note : notes) {
+    console.line({{"note", Style::note}, ": ", note});
+  }
 }
 
 void print_layers_after_keep(const Console& console, const Layers& layers,

@@ -33,7 +33,10 @@ class KeepReport {
   Console console_;
 };
 
-void print_keep_undone(const Console& console, const KeepRecord& record);
+void print_lost_install(const Console& console, const Layer& layer);
+
+/// `notes` tell what was left as it is.
+void print_keep_undone(const Console& console, const Strings& notes);
 
 /// What is left once `keep` is undone.
 void print_layers_after_keep(const Console& console, const Layers& layers,

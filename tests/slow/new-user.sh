@@ -56,6 +56,8 @@ for project in mpi solver; do
   script=$(grep --only-matching --max-count=1 '/home/[^ ]*/activate.sh' "$stderr")
   expect 0 as_user root "$with_underpin; underpin env --format dockerfile --project $project >$project.dockerfile"
 done
+expect 0 as_user root "$with_underpin; . venv/bin/activate; cd mpi; underpin keep --yes -- python -c 'import mpi4py.MPI'"
+says "kept and proved: \`python -c 'import mpi4py.MPI'\` exits 0 without underpin"
 
 mv root/home/user/{tools,.cache} .
 expect 0 as_user root 'cd /; ~/solver/build/solver'

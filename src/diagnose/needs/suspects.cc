@@ -28,6 +28,25 @@ bool is_among_the_last(const Miss& miss, const Failure& failure) {
          }) <= most_misses_after;
 }
 
+/// One search of CMake's may try several names. A package that other searches need anyway is
+/// enough.
+void drop_other_names(Suspects& suspects) {
+  const Suspects all = suspects;
+  const auto serves_others = [&](const Suspect& one) {
+    return !one.absence.package.empty() && std::ranges::any_of(all, [&](const Suspect& other) {
+      return other.absence.package == one.absence.package && other.is_named() &&
+             other.absence.miss.variable != one.absence.miss.variable;
+    });
+  };
+  std::erase_if(suspects, [&](const Suspect& one) {
+    const std::string& variable = one.absence.miss.variable;
+    return !variable.empty() && !serves_others(one) &&
+           std::ranges::any_of(all, [&](const Suspect& other) {
+             return other.absence.miss.variable == variable && serves_others(other);
+           });
+  });
+}
+
 }  // namespace
 
 Suspects find_suspects(const Failure& failure, const Complaint& complaint, bool may_guess) {
@@ -47,6 +66,7 @@ Suspects find_suspects(const Failure& failure, const Complaint& complaint, bool 
       suspects.push_back(suspect);
     }
   }
+  drop_other_names(suspects);
   sort_by_likelihood(suspects);
   Strings packages;
   std::erase_if(suspects, [&](const Suspect& one) {

@@ -123,3 +123,25 @@ gfortran -fsyntax-only -J "$_" gears.f90
 make_deb libgears-dev
 echo 'program p; use gears; end program' >p.f90
 takes libgears-dev 2 gfortran p.f90
+
+# A search with two names takes the package that the other searches need anyway.
+next_project
+stage usr/include/sciencekit.h ''
+make_library "$staging/usr/lib/$triplet/libsciencemaths.so" ''
+make_deb libsciencekit-dev
+make_library "$staging/usr/lib/$triplet/libothermaths.so" ''
+make_deb libothermaths-dev
+cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.18)
+project(app C)
+find_path(KIT_INCLUDE_DIR sciencekit.h)
+find_library(KIT_MATHS_LIBRARY NAMES sciencemaths othermaths)
+include(FindPackageHandleStandardArgs)
+find_package_handle_standard_args(Kit REQUIRED_VARS KIT_INCLUDE_DIR KIT_MATHS_LIBRARY)
+if(NOT Kit_FOUND)
+  message(FATAL_ERROR "missing: KIT_INCLUDE_DIR KIT_MATHS_LIBRARY")
+endif()
+END
+rm -r ~/.cache/underpin/apt
+expect 0 underpin fix --yes --json -- cmake -B build
+json '[.repairs[].packages[].name] | join(" ")' libsciencekit-dev

@@ -78,3 +78,19 @@ json '"\(.was_kept) \(.removed[].subject)"' 'false liblater.so'
 expect 0 underpin undo --all
 nothing_kept
 left_nothing
+
+# Meson stores the search path of pkg-config, which must follow the packages each time.
+next_project
+make_widget_debs
+make_widget_project
+printf "project('app', 'c')\nexecutable('app', 'app.c', dependencies: dependency('widget'))\n" >meson.build
+expect 0 underpin fix --yes -- sh -c 'meson setup build && ninja -C build'
+expect 1 underpin keep --yes -- false
+expect 0 underpin exec -- ninja -C build reconfigure all
+expect 0 underpin keep --yes --json
+script=$(jq --raw-output .activation_script "$stdout")
+rm -r ~/.cache
+expect 0 alone ". $script; ninja -C $PWD/build reconfigure all; $PWD/build/app"
+expect 0 underpin undo
+expect 0 underpin exec -- ninja -C build reconfigure all
+same "$(alone "$PWD/build/app")" 'widget 42'

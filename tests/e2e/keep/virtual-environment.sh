@@ -57,6 +57,36 @@ says 'has no ipykernel'
 same "$(environment_files)" "$before"
 expect 1 python -c 'import tool'
 
+# A sync puts the old release back and writes a new activation script, and `keep` notices both.
+expect 0 underpin fix --replay
+cp "$venv/bin/activate" "$scratch"
+touch "$scratch/uv.lock"
+expect 0 underpin keep --yes
+says 'uv add'
+rm -r "$packages"/extra*
+cp "$scratch/activate" "$venv/bin"
+expect 0 underpin exec -- python -c 'import tool'
+says 'is a layer again'
+expect 0 underpin keep --yes
+says 'edit   '
+expect 0 alone ". $venv/bin/activate; $PWD/far; python -B -c 'import tool'"
+
+# The user's later choice stays.
+wheel_file helper/__init__.py 'release = 3'
+make_wheel helper 3.0
+install_wheel helper 3.0
+expect 0 underpin undo
+says 'no longer has helper-2.0'
+expect 0 python -c 'import helper; assert helper.release == 3'
+
+# A deleted environment does not stop `undo`.
+expect 0 underpin keep --yes
+mv "$venv" "$venv.away"
+expect 0 underpin undo
+says 'is gone'
+mv "$venv.away" "$venv"
+cp "$scratch/activate" "$venv/bin"
+
 # A kernel takes the place of the activation. Its launcher here only runs the program.
 expect 0 underpin undo --all
 wheel_file ipykernel_launcher.py "import subprocess; subprocess.run(['$PWD/far'], check=True)"
