@@ -20,6 +20,24 @@ Needs libraries_by_variable(const std::string& variable) {
   return needs;
 }
 
+/// The same, after the first name that CMake's own module tries. FindGSL.cmake sets
+/// GSL_CBLAS_LIBRARY.
+Needs libraries_of_module(const std::string& variable, const fs::path& cmake_root) {
+  Needs needs = libraries_by_variable(variable);
+  const fs::path module =
+      cmake_root / format("Modules/Find{}.cmake", variable.substr(0, variable.find('_')));
+  for (const CmakeCall& call : needs.empty() || !is_file(module)
+                                   ? std::vector<CmakeCall>()
+                                   : parse_cmake(read_build_file(module), module)) {
+    if (call.name == "find_library" && contains(call.arguments, variable) &&
+        !sought_by(call).empty()) {
+      needs.insert(needs.begin(), sought_by(call).front());
+      break;
+    }
+  }
+  return needs;
+}
+
 void add_recorded(Misses& misses, const Need& need, const std::string& program,
                   const std::string& variable = "") {
   constexpr std::size_t unknown_place = 1000;
@@ -58,6 +76,7 @@ void add_cmake_record(Misses& misses, const fs::path& build_folder) {
       R"(\n//Have (?:includes? (?:\S+;)?(?P<header>\w[\w/.+-]*)|library (?P<link_library>\w[\w.+-]*))\n(?P<variable>\w+):INTERNAL=\n)");
   CmakeCache cache = read_cmake_cache(build_folder);
   const fs::path sources = cache["CMAKE_HOME_DIRECTORY"];
+  const fs::path cmake_root = cache["CMAKE_ROOT"];
   std::map<std::string, Needs> sought;
   for (const CmakeCall& call :
        is_folder(sources) ? CmakeProject(sources).searches() : std::vector<CmakeCall>()) {
@@ -65,8 +84,8 @@ void add_cmake_record(Misses& misses, const fs::path& build_folder) {
   }
   for (const auto& [variable, value] : cache) {
     if (value == variable + "-NOTFOUND") {
-      for (const Need& need :
-           sought[variable].empty() ? libraries_by_variable(variable) : sought[variable]) {
+      for (const Need& need : sought[variable].empty() ? libraries_of_module(variable, cmake_root)
+                                                       : sought[variable]) {
         add_recorded(misses, need, "cmake", variable);
       }
     }

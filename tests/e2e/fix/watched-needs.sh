@@ -145,3 +145,18 @@ END
 rm -r ~/.cache/underpin/apt
 expect 0 underpin fix --yes --json -- cmake -B build
 json '[.repairs[].packages[].name] | join(" ")' libsciencekit-dev
+
+# The same where the search is in one of CMake's own modules.
+if [[ ! -e /usr/include/gsl ]]; then
+  next_project
+  stage usr/include/gsl/gsl_sf.h ''
+  make_library "$staging/usr/lib/$triplet/libgsl.so" ''
+  make_library "$staging/usr/lib/$triplet/libgslcblas.so" ''
+  make_deb libgsl-dev
+  make_library "$staging/usr/lib/$triplet/libcblas.so" ''
+  make_deb libcblas-dev
+  printf 'cmake_minimum_required(VERSION 3.18)\nproject(app C)\nfind_package(GSL REQUIRED)\n' >CMakeLists.txt
+  rm -r ~/.cache/underpin/apt
+  expect 0 underpin fix --yes --json -- cmake -B build
+  json '[.repairs[].packages[].name] | join(" ")' libgsl-dev
+fi
