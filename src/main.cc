@@ -12,7 +12,11 @@ namespace {
 Commands all_commands() {
   Commands commands;
   for (const auto make :
-       {make_fix_command, make_why_command, make_explain_command, make_keep_command, make_exec_command, make_env_command, make_share_command, make_undo_command, make_store_command, make_run_command, make_provides_command, make_doctor_command, make_verify_command, make_audit_command, make_sync_command, make_snapshot_command, make_diff_command, make_cluster_command}) {
+       {make_fix_command, make_why_command, make_explain_command, make_keep_command,
+        make_exec_command, make_env_command, make_share_command, make_undo_command,
+        make_store_command, make_run_command, make_provides_command, make_doctor_command,
+        make_verify_command, make_audit_command, make_sync_command, make_snapshot_command,
+        make_diff_command, make_cluster_command}) {
     commands.push_back(make());
   }
   return commands;

@@ -12,7 +12,8 @@ class ExecCommand : public Command {
   Usage usage() override {
     return {.name = "exec",
             .summary = "Run a command with this project's repairs",
-            .examples = {"underpin exec -- python3 demo.py", "underpin exec --project ~/work/solver -- ./train"},
+            .examples = {"underpin exec -- python3 demo.py",
+                         "underpin exec --project ~/work/solver -- ./train"},
             .options = {project_option(project_), trust_option(trust_)},
             .wrapped_command = &command_};
   }

@@ -9,21 +9,22 @@ namespace {
 class KeepCommand : public Command {
  public:
   Usage usage() override {
-    return {
-        .name = "keep",
-        .summary = "Make this project's repairs permanent, so that they work without underpin",
-        .examples = {"underpin keep", "underpin keep -- python3 -c 'import mpi4py.MPI'",
-                     "underpin keep --kernel solver"},
-        .options = {{"-y,--yes", "Make the changes without asking", &yes_},
-                    {"--dry-run", "Show the changes, and make none", &dry_run_},
-                    {"--environment", "Set the variables when this virtual or conda environment is activated",
-                     &environment_, "DIR"},
-                    {"--kernel", "Set the variables in a new Jupyter kernel instead", &kernel_, "NAME"},
-                    {"--no-rerun", "Run no command to prove the result", &no_rerun_},
-                    project_option(project_),
-                    trust_option(trust_)},
-        .wrapped_command = &command_,
-        .needs_command = false};
+    return {.name = "keep",
+            .summary = "Make this project's repairs permanent, so that they work without underpin",
+            .examples = {"underpin keep", "underpin keep -- python3 -c 'import mpi4py.MPI'",
+                         "underpin keep --kernel solver"},
+            .options = {{"-y,--yes", "Make the changes without asking", &yes_},
+                        {"--dry-run", "Show the changes, and make none", &dry_run_},
+                        {"--environment",
+                         "Set the variables when this virtual or conda environment is activated",
+                         &environment_, "DIR"},
+                        {"--kernel", "Set the variables in a new Jupyter kernel instead", &kernel_,
+                         "NAME"},
+                        {"--no-rerun", "Run no command to prove the result", &no_rerun_},
+                        project_option(project_),
+                        trust_option(trust_)},
+            .wrapped_command = &command_,
+            .needs_command = false};
   }
 
   int run(const Context& context) override {

@@ -18,7 +18,8 @@ Option trust_option(bool& trust);
 /// unless the user or `trust` approves them.
 Layers approved_layers(const Project& project, const Context& context, bool trust);
 
-/// The same as they act after `keep`. Those whose packages are not in the store are left out with a warning.
+/// The same as they act after `keep`. Those whose packages are not in the store are left out with a
+/// warning.
 Layers usable_layers(const Project& project, const Context& context, bool trust);
 
 /// Prints each text as a warning.

@@ -106,10 +106,9 @@ std::string InstallerCommands::reinstall(const PackageRecord& package,
     removal = InstallerCommands(inventory_, *other).uninstall({other->name}) + " && ";
   }
   if (const auto& archive = package.archive) {
-    return removal +
-           command_of(start("install"), channel_options(*archive),
-                      {"--force-reinstall",
-                       format("{}={}={}", package.name, package.version, archive->build)});
+    return removal + command_of(start("install"), channel_options(*archive),
+                                {"--force-reinstall", format("{}={}={}", package.name,
+                                                             package.version, archive->build)});
   }
   return removal +
          install({package.name + "==" + package.version}, {"--force-reinstall", "--no-deps"});

@@ -7,8 +7,8 @@ namespace underpin {
 /// What repairs have supplied, by name, for a machine that has no underpin.
 struct NeededPackages {
   Packages of_distribution;
-  Packages of_conda;          ///< programs and libraries, which had a prefix of their own
-  Packages of_conda_python;   ///< those that lay over an environment
+  Packages of_conda;         ///< programs and libraries, which had a prefix of their own
+  Packages of_conda_python;  ///< those that lay over an environment
   Packages wheels;
   /// Those whose packages no package manager has: an earlier release's, or a build from source.
   Layers unnamed;

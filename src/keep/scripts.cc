@@ -76,8 +76,9 @@ std::string activation_script(const Changes& changes, std::string_view key,
 }
 
 std::string deactivation_script(const Changes& changes, std::string_view key) {
-  std::string script = format("# Written by `underpin keep`.\nif [ -n \"${{_UNDERPIN_{}-}}\" ]; then\n{}",
-                              key, drop_function);
+  std::string script =
+      format("# Written by `underpin keep`.\nif [ -n \"${{_UNDERPIN_{}-}}\" ]; then\n{}", key,
+             drop_function);
   for (const VariableChange& change : changes.variables) {
     if (adds_entry(change)) {
       script += format("  _underpin_drop {} {}\n", change.variable, shell_quote(change.value));
@@ -88,7 +89,8 @@ std::string deactivation_script(const Changes& changes, std::string_view key) {
         "  if [ -n \"${{{0}+set}}\" ]; then export {1}=\"${0}\"; else unset {1}; fi\n  unset {0}\n",
         format("_UNDERPIN_{}_{}", key, name), name);
   }
-  return script + format("  unset _UNDERPIN_{} _underpin_list\n  unset -f _underpin_drop\nfi\n", key);
+  return script +
+         format("  unset _UNDERPIN_{} _underpin_list\n  unset -f _underpin_drop\nfi\n", key);
 }
 
 }  // namespace underpin

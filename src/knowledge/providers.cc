@@ -166,7 +166,8 @@ const std::vector<PrefixVariable>& prefix_variables() {
     for (const TomlTable& table : embedded_table("prefix.toml").tables("folder")) {
       table.allow_only({"path", "variables", "is_single", "with", "read_by"});
       read.push_back({replace_all(table.text("path"), "TRIPLET", host_triplet),
-                      table.texts("variables"), table.flag("is_single"), table.text_or("with", ""), table.texts("read_by")});
+                      table.texts("variables"), table.flag("is_single"), table.text_or("with", ""),
+                      table.texts("read_by")});
     }
     return read;
   }();

@@ -33,7 +33,8 @@ fs::path expand_folder(std::string text, const Environment& environment) {
   }
   for (const char* name : {"HOME", "PWD", "CONDA_PREFIX", "VIRTUAL_ENV"}) {
     const std::string value = environment.get(name).value_or("");
-    text = replace_all(replace_all(text, format("${{{}}}", name), value), format("${}", name), value);
+    text =
+        replace_all(replace_all(text, format("${{{}}}", name), value), format("${}", name), value);
   }
   return real_path(text);
 }
@@ -102,9 +103,9 @@ void note_install_places(const Strings& command, const Project& project,
       }
     }
     for (const fs::path& place : places) {
-      const fs::path note = places_folder(environment) /
-                            format("{}-{}", short_hash(project.root().native()),
-                                   short_hash(place.native()));
+      const fs::path note =
+          places_folder(environment) /
+          format("{}-{}", short_hash(project.root().native()), short_hash(place.native()));
       if (!is_within(place, environment.cache_folder()) && !is_file(note)) {
         make_folders(note.parent_path());
         write_file(note, place.native());

@@ -7,8 +7,8 @@ namespace underpin {
 // What is built under a repair loads from the store, and is often installed outside the project.
 // So the store notes where that may be, and looks there before it removes anything.
 
-/// Notes the folders of `command`'s Python, the user's own, and the prefixes that the command or the
-/// project's build folders name. It does nothing if the store cannot be written to.
+/// Notes the folders of `command`'s Python, the user's own, and the prefixes that the command or
+/// the project's build folders name. It does nothing if the store cannot be written to.
 void note_install_places(const Strings& command, const Project& project,
                          const Environment& environment);
 

@@ -17,9 +17,9 @@ fs::path proofs_file(const Project& project, const Environment& environment) {
 }
 
 std::string serialise_proof(const Proof& proof) {
-  std::string text = format("\n[[proof]]\nlayers = {}\ncommand = {}\nfolder = {}\n",
-                            toml_list(proof.layer_ids), toml_list(proof.command),
-                            toml_quote(proof.folder.native()));
+  std::string text =
+      format("\n[[proof]]\nlayers = {}\ncommand = {}\nfolder = {}\n", toml_list(proof.layer_ids),
+             toml_list(proof.command), toml_quote(proof.folder.native()));
   for (const auto& [name, value] : proof.variables) {
     text += format("{} = {}\n", name, toml_quote(value));
   }
@@ -66,8 +66,8 @@ void note_proof(const Strings& command, const Layers& layers, const Project& pro
     Proofs proofs = proofs_of(layers, project, environment);
     Proof proof = Proof::here(command, environment);
     for (const Layer& layer : layers) {
-      if (std::ranges::none_of(proofs,
-                               [&](const Proof& old) { return contains(old.layer_ids, layer.id); })) {
+      if (std::ranges::none_of(
+              proofs, [&](const Proof& old) { return contains(old.layer_ids, layer.id); })) {
         proof.layer_ids.push_back(layer.id);
       }
     }
@@ -94,8 +94,9 @@ Proofs proofs_of(const Layers& layers, const Project& project, const Environment
     for (Proof& proof : proofs) {
       std::erase_if(proof.layer_ids, [&](const std::string& id) { return !has_layer(layers, id); });
     }
-    std::erase_if(proofs,
-                  [](const Proof& proof) { return proof.layer_ids.empty() || proof.command.empty(); });
+    std::erase_if(proofs, [](const Proof& proof) {
+      return proof.layer_ids.empty() || proof.command.empty();
+    });
     return proofs;
   } catch (const Error&) {
     return {};

@@ -57,7 +57,8 @@ void make_folders(const fs::path& path);
 /// Does nothing if something is called `link` already.
 void make_symlink_unless_taken(const fs::path& link, const fs::path& target);
 
-/// Gives a file or a symlink a second name. On another file system that is a copy, of the same date.
+/// Gives a file or a symlink a second name. On another file system that is a copy, of the same
+/// date.
 void link_or_copy(const fs::path& from, const fs::path& to);
 
 /// Removes a tree as far as it can, read-only folders too.
