@@ -1,5 +1,8 @@
 #include "keep/record.h"
 
+#include <ranges>
+#include <set>
+
 #include "base/toml.h"
 #include "keep/installs.h"
 #include "repair/activation.h"
@@ -82,10 +85,17 @@ const KeptLayer* KeepRecord::find(const std::string& id) const {
 
 Layers KeepRecord::drop_lost_installs(const Layers& recorded) {
   Layers lost;
-  for (const Layer& layer : recorded) {
-    if (const KeptLayer* kept = find(layer.id);
-        kept != nullptr && kept->installed_at.has_relative_path() &&
-        records_of_install(layer, kept->installed_at).empty()) {
+  std::set<std::pair<fs::path, std::string>> installed_later;
+  for (Layer layer : recorded | std::views::reverse) {
+    const KeptLayer* const kept = find(layer.id);
+    if (kept == nullptr || !kept->installed_at.has_relative_path()) {
+      continue;
+    }
+    layer.packages = wanted_packages(layer);
+    std::erase_if(layer.packages, [&](const Package& package) {
+      return !installed_later.emplace(kept->installed_at, package.name).second;
+    });
+    if (!layer.packages.empty() && records_of_install(layer, kept->installed_at).empty()) {
       lost.push_back(layer);
     }
   }

@@ -125,6 +125,7 @@ void print_doctor_repairs(const Console& console, const RepairResult& result, bo
     console.line({"  build with  ", {"underpin exec -- COMMAND", Style::bold}});
   }
   if (!ids.empty()) {
+    console.line({"  keep with   ", {"underpin keep", Style::bold}});
     console.line({"  undo with   ", {"underpin undo " + join(ids, " "), Style::bold}});
   }
 }

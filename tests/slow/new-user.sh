@@ -40,6 +40,7 @@ build_solver='cmake -B build && cmake --build build'
 ranks='python -c "from mpi4py import MPI; print(\"ranks:\", MPI.COMM_WORLD.size)"'
 
 expect 0 as_user root 'python3 -m venv tools && tools/bin/pip install ./*.whl && python3 -m venv venv'
+# shellcheck disable=SC2016 # the user's shell fills it in
 with_underpin='PATH=$PATH:~/tools/bin'
 
 expect 0 as_user root "$with_underpin; . venv/bin/activate; cd mpi; CFLAGS=-O0 underpin fix --yes -- $install_mpi4py"
