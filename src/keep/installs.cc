@@ -15,10 +15,10 @@ constexpr std::uint64_t largest_file_record = 100'000'000;
 
 std::optional<fs::path> conda_tool_for(const fs::path& prefix, const Environment& environment) {
   const std::string name = conda_tool_of(prefix);
-  for (const fs::path named :
+  for (const std::string& named :
        {environment.find_program(name).value_or("").native(),
         environment.get("CONDA_EXE").value_or(""), environment.get("MAMBA_EXE").value_or("")}) {
-    if (named.filename() == name && is_program(named)) {
+    if (fs::path(named).filename() == name && is_program(named)) {
       return named;
     }
   }
