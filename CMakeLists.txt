@@ -23,6 +23,11 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initi
                     -fsigned-char -ffunction-sections -fdata-sections
                     $<$<BOOL:${UNDERPIN_WERROR}>:-Werror>)
 
+# GCC spends much of its time on collecting its garbage, unless it may use 512 MB first.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options(--param=ggc-min-heapsize=524288)
+endif()
+
 set(knowledge ${PROJECT_SOURCE_DIR}/knowledge)
 file(GLOB_RECURSE knowledge_names RELATIVE ${knowledge} CONFIGURE_DEPENDS knowledge/*.toml)
 list(TRANSFORM knowledge_names PREPEND ${knowledge}/ OUTPUT_VARIABLE knowledge_files)
