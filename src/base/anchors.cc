@@ -1,8 +1,9 @@
 #include "base/anchors.h"
 
-#include <cctype>
 #include <tuple>
 #include <utility>
+
+#include "base/expression_reader.h"
 
 namespace underpin {
 namespace {
@@ -37,7 +38,7 @@ std::tuple<bool, bool, std::size_t, std::ptrdiff_t> merit(const Strings& anchors
 }
 
 void keep_better(Strings& best, const Strings& candidate) {
-  if (merit(candidate) > merit(best)) {
+  if (!contains(candidate, "") && merit(candidate) > merit(best)) {
     best = candidate;
   }
 }
@@ -62,23 +63,37 @@ void append_each(Strings& heads, const Strings& tails) {
   heads = std::move(combined);
 }
 
-Literals one_byte(char byte) { return {{std::string(1, fold_byte(byte))}, true}; }
+/// Only a short list of plainly written bytes counts as literal.
+Literals literals_of_choice(std::string_view bytes, std::string_view source) {
+  const bool is_plain = source.starts_with('[')
+                            ? bytes.size() <= 3 && source.find_first_of("^\\") == std::string::npos
+                            : !source.starts_with("\\x");
+  if (!is_plain) {
+    return {};
+  }
+  Literals literals{{}, true};
+  for (const char byte : bytes) {
+    append_once(literals.texts, std::string(1, fold_byte(byte)));
+  }
+  return literals;
+}
 
-/// Recursive descent over as much of RE2's syntax as decides what is literal. It does not report
-/// mistakes: RE2 does.
 class AnchorParser {
  public:
-  explicit AnchorParser(std::string_view expression) : rest_(expression) {}
+  explicit AnchorParser(std::string_view expression) : reader_(expression) {}
 
   Strings anchors() && {
     Literals literals = alternatives();
-    return gave_up_ ? Strings{""} : std::move(literals.texts);
+    return reader_.has_given_up() ? Strings{""} : std::move(literals.texts);
   }
 
  private:
+  using Kind = ExpressionReader::Atom::Kind;
+  using Repeat = ExpressionReader::Repeat;
+
   Literals alternatives() {
     Literals all = sequence();
-    while (take("|")) {
+    while (reader_.take('|')) {
       Literals next = sequence();
       all.exact = all.exact && next.exact;
       for (std::string& text : next.texts) {
@@ -88,29 +103,14 @@ class AnchorParser {
     return all;
   }
 
-  bool take(std::string_view start) {
-    const bool is_there = rest_.starts_with(start);
-    rest_.remove_prefix(is_there ? start.size() : 0);
-    return is_there;
-  }
-
-  char take_byte() {
-    const char byte = rest_.empty() ? '\0' : rest_.front();
-    rest_.remove_prefix(rest_.empty() ? 0 : 1);
-    return byte;
-  }
-
-  void skip_past(std::string_view ends) {
-    rest_.remove_prefix(std::min(rest_.find_first_of(ends), rest_.size()));
-    take_byte();
-  }
-
   Literals sequence() {
     Strings best = {""};
     Strings run = {""};
     bool exact = true;
-    while (!rest_.empty() && rest_.front() != '|' && rest_.front() != ')') {
-      append_to_each(run, take_plain_run());
+    while (!reader_.is_at_end_of_branch()) {
+      std::string plain(reader_.take_plain_run());
+      std::ranges::transform(plain, plain.begin(), fold_byte);
+      append_to_each(run, plain);
       Literals item = atom();
       const bool repeats = apply_quantifier(item);
       const bool extends_run =
@@ -128,114 +128,44 @@ class AnchorParser {
         run = item.exact ? std::move(item.texts) : Strings{""};
       }
     }
+    if (exact) {
+      return {std::move(run), true};
+    }
     keep_better(best, run);
-    return {exact ? run : best, exact};
+    return {std::move(best), false};
   }
 
   /// True if the item may repeat.
   bool apply_quantifier(Literals& item) {
-    bool repeats = true;
-    if (take("?")) {
+    const Repeat repeat = reader_.take_repeat();
+    if (repeat == Repeat::at_most_once) {
       append_once(item.texts, std::string());
-      repeats = false;
-    } else if (take("*")) {
+    } else if (repeat == Repeat::any_number) {
       item = {};
-    } else if (rest_.size() > 1 && rest_[0] == '{' && rest_[1] >= '0' && rest_[1] <= '9') {
-      item = rest_[1] == '0' ? Literals() : item;
-      skip_past("}");
-    } else if (!take("+")) {
-      return false;
     }
-    take("?");
-    return repeats;
-  }
-
-  /// The plain bytes that come next, less the last, which a quantifier may be meant for.
-  std::string take_plain_run() {
-    constexpr std::string_view special = R"(\^$.|?*+()[]{})";
-    const std::size_t length = std::min(rest_.find_first_of(special), rest_.size());
-    std::string run(rest_.substr(0, length - std::min<std::size_t>(length, 1)));
-    rest_.remove_prefix(run.size());
-    std::ranges::transform(run, run.begin(), fold_byte);
-    return run;
+    return repeat == Repeat::any_number || repeat == Repeat::at_least_once;
   }
 
   Literals atom() {
-    const char byte = take_byte();
-    switch (byte) {
-      case '(':
-        return group();
-      case '[':
-        return byte_class();
-      case '\\':
-        return escape();
-      case '.':
+    const std::string_view source = reader_.rest();
+    const ExpressionReader::Atom next = reader_.take_atom();
+    switch (next.kind) {
+      case Kind::listed:
+        return literals_of_choice(next.bytes, reader_.taken_since(source));
+      case Kind::unlisted:
         return {};
-      case '^':
-      case '$':
+      case Kind::position:
+      case Kind::flags:
         return {{""}, true};
-      default:
-        return one_byte(byte);
-    }
-  }
-
-  Literals group() {
-    if (take("?P<")) {
-      skip_past(">");
-    } else if (take("?")) {
-      rest_.remove_prefix(std::min(rest_.find_first_of(":)"), rest_.size()));
-      take(":");
+      case Kind::group:
+        break;
     }
     Literals inner = alternatives();
-    take(")");
+    reader_.take(')');
     return inner;
   }
 
-  /// Only a short list of plain bytes counts as literal.
-  Literals byte_class() {
-    const std::string_view start = rest_;
-    take("^");
-    take("]");
-    while (!rest_.empty() && !take("]")) {
-      if (take("[:")) {
-        skip_past("]");
-      } else if (take_byte() == '\\') {
-        take_byte();
-      }
-    }
-    const std::string_view members = start.substr(0, start.size() - rest_.size() - 1);
-    if (members.empty() || members.size() > 3 ||
-        members.find_first_of("^\\-") != std::string_view::npos) {
-      return {};
-    }
-    Literals literals{{}, true};
-    for (const char member : members) {
-      append_once(literals.texts, std::string(1, fold_byte(member)));
-    }
-    return literals;
-  }
-
-  Literals escape() {
-    const char byte = take_byte();
-    if (byte == 'b') {
-      return {{""}, true};
-    }
-    if (byte == 'x' && !rest_.starts_with('{')) {
-      rest_.remove_prefix(std::min<std::size_t>(2, rest_.size()));
-      return {};
-    }
-    if (byte == 'n' || std::isalnum(static_cast<unsigned char>(byte)) == 0) {
-      return one_byte(byte == 'n' ? '\n' : byte);
-    }
-    if (!contains(std::string_view("dDsSwWBAztr"), byte)) {
-      rest_ = {};  // \pL, \Q and the like have a syntax of their own, so the rest is not read
-      gave_up_ = true;
-    }
-    return {};
-  }
-
-  std::string_view rest_;
-  bool gave_up_ = false;
+  ExpressionReader reader_;
 };
 
 }  // namespace

@@ -17,6 +17,11 @@ class Pattern {
  public:
   using Groups = std::map<std::string, std::string, std::less<>>;
 
+  struct Span {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+  };
+
   struct Match {
     std::size_t begin = 0;
     std::size_t end = 0;
@@ -38,7 +43,13 @@ class Pattern {
   /// The first match that lies within [from, to). Anchors see the text outside that range too.
   std::optional<Match> search(std::string_view text, std::size_t from, std::size_t to) const;
 
-  /// The last of those matches that starts before `limit`.
+  /// The same without the groups, which cost several times as much as finding the match.
+  std::optional<Span> find(std::string_view text, std::size_t from, std::size_t to) const;
+
+  /// The groups of a match that find() has given.
+  Groups groups_of(std::string_view text, Span match) const;
+
+  /// The last match within [from, to) that starts before `limit`.
   std::optional<Match> search_last(std::string_view text, std::size_t from, std::size_t limit,
                                    std::size_t to) const;
 
@@ -53,23 +64,18 @@ class Pattern {
 /// Fills in the groups that are absent or empty.
 void add_missing_groups(Pattern::Groups& groups, const Pattern::Groups& more);
 
-/// A Pattern that is compiled when it is first used. Most signatures never are.
+/// A Pattern that is compiled when it is first used, by any thread. Most signatures never are.
 class LazyPattern {
  public:
-  explicit LazyPattern(std::string expression = "") : expression_(std::move(expression)) {}
+  explicit LazyPattern(std::string expression = "");
 
-  explicit operator bool() const { return !expression_.empty(); }
-
-  const Pattern* operator->() const {
-    if (!compiled_) {
-      compiled_.emplace(expression_);
-    }
-    return &*compiled_;
-  }
+  explicit operator bool() const { return state_ != nullptr; }
+  std::string_view expression() const;
+  const Pattern* operator->() const;
 
  private:
-  std::string expression_;
-  mutable std::optional<Pattern> compiled_;
+  struct State;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace underpin

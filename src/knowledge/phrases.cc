@@ -1,5 +1,7 @@
 #include "knowledge/phrases.h"
 
+#include <array>
+
 #include "base/log_lines.h"
 
 namespace underpin {
@@ -65,8 +67,13 @@ std::string expression_for_flat_text(std::string_view expression) {
   std::string flat = "(?m)";
   bool is_in_class = false;
   int groups = 0;
+  flat.reserve(2 * expression.size());
   for (std::size_t i = 0; i < expression.size(); ++i) {
     const std::string_view rest = expression.substr(i);
+    if (!contains(std::array{' ', '(', '\\', '[', ']'}, rest.front())) {
+      flat += rest.front();
+      continue;
+    }
     std::size_t length = 1;
     if (rest.front() == ' ' && !is_in_class) {
       flat += "[ \\n]";

@@ -4,6 +4,7 @@
 #include "knowledge/embedded.h"
 #include "knowledge/guidance.h"
 #include "knowledge/phrases.h"
+#include "system/parallel.h"
 
 namespace underpin {
 namespace {
@@ -166,12 +167,12 @@ class SignatureReader {
       throw table_.error(key, format("it is longer than {} bytes, or has more than {} groups",
                                      longest_expression, most_groups_in_expression));
     }
-    const std::string flat = expression_for_flat_text(expression);
+    std::string flat = expression_for_flat_text(expression);
     if (const auto mistake =
             checking_ == Checking::now ? Pattern::mistake_in(flat) : std::nullopt) {
       throw table_.error(key, *mistake);
     }
-    return LazyPattern(flat);
+    return LazyPattern(std::move(flat));
   }
 
   LazyPattern condition(std::string_view key) const {
@@ -202,19 +203,28 @@ class SignatureReader {
   Checking checking_;
 };
 
-void read_signatures(const TomlTable& file, Phrases& phrases, Checking checking, Signatures& all) {
-  phrases.read(file);
+Signatures signatures_in(const TomlTable& file, const Phrases& phrases, Checking checking) {
+  Signatures all;
   for (const TomlTable& table : file.tables("signature")) {
     all.push_back(SignatureReader(table, phrases, checking).read());
   }
+  return all;
 }
 
+/// All phrases are read first, so that the files can be read side by side.
 Signatures read_built_in(Phrases& phrases) {
+  std::vector<std::string_view> names = embedded_names();
+  std::erase_if(names, [](std::string_view name) { return !name.starts_with("signatures/"); });
+  const std::vector<TomlTable> files = map_in_parallel(names, embedded_table);
+  for (const TomlTable& file : files) {
+    phrases.read(file);
+  }
+  const auto read = [&](const TomlTable& file) {
+    return signatures_in(file, phrases, Checking::later);
+  };
   Signatures all;
-  for (const std::string_view name : embedded_names()) {
-    if (name.starts_with("signatures/")) {
-      read_signatures(embedded_table(name), phrases, Checking::later, all);
-    }
+  for (Signatures& some : map_in_parallel(files, read)) {
+    std::ranges::move(some, std::back_inserter(all));
   }
   return all;
 }
@@ -235,25 +245,30 @@ Signatures load_signatures(const Environment& environment) {
     const TomlTable file = TomlTable::parse(read_file(path, largest_site_file), path.native());
     file.require_format(site_signature_format);
     file.allow_only({"format", "phrase", "signature"});
-    read_signatures(file, phrases, Checking::now, all);
+    phrases.read(file);
+    std::ranges::move(signatures_in(file, phrases, Checking::now), std::back_inserter(all));
   }
-  std::ranges::move(built_in, std::back_inserter(all));
-  return all;
+  built_in.insert(built_in.begin(), all.begin(), all.end());
+  return built_in;
 }
 
 std::optional<std::string> fill_in(std::string_view text, const Pattern::Groups& groups) {
-  static const Pattern placeholder(R"(\{(?P<name>[a-z_]+)\})");
   std::string filled;
-  std::size_t done = 0;
-  while (auto match = placeholder.search(text, done, text.size())) {
-    const auto group = groups.find(match->groups["name"]);
+  for (std::size_t open = 0; (open = text.find('{')) != std::string_view::npos;) {
+    const std::size_t close = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", open + 1);
+    if (close == std::string_view::npos || close == open + 1 || text[close] != '}') {
+      filled += text.substr(0, open + 1);
+      text.remove_prefix(open + 1);
+      continue;
+    }
+    const auto group = groups.find(text.substr(open + 1, close - open - 1));
     if (group == groups.end() || group->second.empty()) {
       return std::nullopt;
     }
-    filled.append(text.substr(done, match->begin - done)).append(group->second);
-    done = match->end;
+    filled.append(text.substr(0, open)).append(group->second);
+    text.remove_prefix(close + 1);
   }
-  return filled.append(text.substr(done));
+  return filled.append(text);
 }
 
 }  // namespace underpin

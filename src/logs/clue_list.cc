@@ -1,5 +1,7 @@
 #include "logs/clue_list.h"
 
+#include <array>
+
 #include "knowledge/causes.h"
 #include "logs/quotes.h"
 
@@ -31,14 +33,12 @@ Kind kind_of(const Mark& mark) {
   return tells_little || manual_of(mark.signature->cause).is_probed ? Kind::aside : Kind::warning;
 }
 
-void ClueList::add(Mark mark, const Arrival& arrival, const FlatLog& log) {
+void ClueList::add(const Mark& mark, const Arrival& arrival, const LogPage& page) {
   const Signature& signature = *mark.signature;
   Tracked fresh{&signature,    {signature.cause},
                 kind_of(mark), arrival.is_confirmed ? State::confirmed : State::open,
                 arrival.row,   arrival.ends_traceback};
-  fresh.clue.subject = signature.subject.empty()
-                           ? mark.groups["subject"]
-                           : fill_in(signature.subject, mark.groups).value_or("");
+  fresh.clue.subject = mark.subject;
   // Two wordings of one message may match on a line, of which only the second has the subject.
   if (!tracked_.empty() && tracked_.back().signature == &signature &&
       tracked_.back().row == arrival.row && tracked_.back().clue.subject.empty() &&
@@ -49,10 +49,10 @@ void ClueList::add(Mark mark, const Arrival& arrival, const FlatLog& log) {
     return;
   }
   const std::size_t from = mark.begin - std::min(mark.begin, context_bytes);
-  fresh.clue.line = quote_of(mark, log);
-  fresh.clue.context = log.text().substr(from, mark.begin - from);
-  fresh.clue.sequel = log.text().substr(mark.begin, sequel_bytes);
-  fresh.clue.details = std::move(mark.groups);
+  fresh.clue.line = quote_of(mark, page);
+  fresh.clue.context = page.text.substr(from, mark.begin - from);
+  fresh.clue.sequel = page.text.substr(mark.begin, sequel_bytes);
+  fresh.clue.details = details_of(mark, page.text);
   fresh.clue.episode = episode_;
   fresh.clue.traits = signature.traits;
   tracked_.push_back(std::move(fresh));
@@ -64,11 +64,12 @@ bool ClueList::make_room(const Tracked& fresh) {
     const bool has_lapsed = old.is_before_success || old.state >= State::passed_by;
     return has_lapsed || old.kind > fresh.kind;
   };
-  std::vector<std::vector<Tracked>::iterator> siblings;
+  std::array<std::vector<Tracked>::iterator, most_subjects_per_signature> siblings;
+  std::size_t count = 0;
   auto rival = tracked_.end();
   for (auto old = tracked_.begin(); old != tracked_.end(); ++old) {
     if (old->signature == fresh.signature) {
-      siblings.push_back(old);
+      siblings.at(count++) = old;
       rival = old->clue.subject == fresh.clue.subject ? old : rival;
     }
   }
@@ -79,9 +80,9 @@ bool ClueList::make_room(const Tracked& fresh) {
     rival->state = std::max(rival->state, fresh.state);
     return false;
   }
-  if (rival == tracked_.end() && siblings.size() == most_subjects_per_signature) {
+  if (rival == tracked_.end() && count == siblings.size()) {
     // Of failures the first ones tell most, and of the others the latest.
-    const auto weakest = std::ranges::find_if(siblings, [&](auto old) {
+    auto* const weakest = std::ranges::find_if(siblings, [&](auto old) {
       return is_weaker(*old) || (old->kind != Kind::failure && old->state == State::open);
     });
     if (weakest == siblings.end()) {
@@ -96,7 +97,7 @@ bool ClueList::make_room(const Tracked& fresh) {
   return true;
 }
 
-void ClueList::confirm(const Mark& mark, std::size_t row, const FlatLog& log) {
+void ClueList::confirm(const Mark& mark, std::size_t row, const LogPage& page) {
   if (!tracked_.empty() && tracked_.back().clue.episode == episode_) {
     ++episode_;
   }
@@ -108,14 +109,14 @@ void ClueList::confirm(const Mark& mark, std::size_t row, const FlatLog& log) {
     const bool is_cause =
         tracked.kind == Kind::failure ||
         (tracked.kind == Kind::unsure && distance <= adjacent_rows) ||
-        (distance <= rows_in_mind && mentions(mark, log.text(), tracked.clue.subject));
+        (distance <= rows_in_mind && mentions(mark, page.text, tracked.clue.subject));
     tracked.state = is_cause ? State::confirmed : State::passed_by;
   }
 }
 
 /// A new failure ends the open clues that it has nothing to do with, as far as they are of a kind
 /// that programs survive.
-void ClueList::overtake(const Mark& mark, std::size_t row, bool is_chained, const FlatLog& log) {
+void ClueList::overtake(const Mark& mark, std::size_t row, bool is_chained, const LogPage& page) {
   const Signature& later = *mark.signature;
   const bool is_own_failure = later.stands_alone || (later.role == Signature::Role::cause &&
                                                      later.traits.weight >= Weight::usual);
@@ -126,7 +127,7 @@ void ClueList::overtake(const Mark& mark, std::size_t row, bool is_chained, cons
       continue;
     }
     if (tracked.kind == Kind::unsure) {
-      if (row - tracked.row <= rows_in_mind && mentions(mark, log.text(), clue.subject)) {
+      if (row - tracked.row <= rows_in_mind && mentions(mark, page.text, clue.subject)) {
         tracked.state = State::confirmed;
       } else if (is_own_failure && !is_chained) {
         tracked.state = State::passed_by;
@@ -136,7 +137,7 @@ void ClueList::overtake(const Mark& mark, std::size_t row, bool is_chained, cons
     } else if (is_own_failure && row - tracked.row >= adjacent_rows && clue.cause != later.cause &&
                clue.traits.weight != Weight::decisive && manual_of(clue.cause).is_probed &&
                (later.stands_alone || !leads_to(clue.cause, later.cause)) &&
-               !mentions(mark, log.text(), clue.subject)) {
+               !mentions(mark, page.text, clue.subject)) {
       tracked.state = State::survived;
     }
   }

@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "logs/flat_log.h"
-#include "logs/matcher.h"
+#include "logs/mark.h"
 #include "model/clue.h"
 
 namespace underpin {
@@ -35,13 +34,13 @@ class ClueList {
 
   explicit ClueList(std::size_t first_episode = 0) : episode_(first_episode) {}
 
-  void add(Mark mark, const Arrival& arrival, const FlatLog& log);
+  void add(const Mark& mark, const Arrival& arrival, const LogPage& page);
 
   /// The mark says that the work has stopped.
-  void confirm(const Mark& mark, std::size_t row, const FlatLog& log);
+  void confirm(const Mark& mark, std::size_t row, const LogPage& page);
 
   /// The mark is a new failure. It `is_chained` if it arose while the last was handled.
-  void overtake(const Mark& mark, std::size_t row, bool is_chained, const FlatLog& log);
+  void overtake(const Mark& mark, std::size_t row, bool is_chained, const LogPage& page);
 
   /// Many rows had no error. What ends them `is_own_failure` if it is more than a wrapper's report.
   void pass_calm(bool is_own_failure);

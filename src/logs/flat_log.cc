@@ -13,6 +13,9 @@
 namespace underpin {
 namespace {
 
+/// Small enough for the CPU's second cache.
+constexpr std::size_t page_bytes = 192 * std::size_t{1024};
+
 constexpr std::string_view passed_test_text = "(a test passed)";
 
 /// Python's quote of the source may be as wide as a terminal by chance, and must not swallow this.
@@ -50,13 +53,37 @@ void FlatLog::append(int channel, std::string_view bytes) {
   }
 }
 
-void FlatLog::close() {
+bool FlatLog::has_full_page() const { return page_.text.size() >= page_bytes; }
+
+void FlatLog::hand_over(LogPage& page) {
+  rejoin_wrapped_lines();
+  page_.rows = place_.row;
+  std::swap(page, page_);
+}
+
+void FlatLog::turn_page(LogPage& page) {
+  hand_over(page);
+  const std::size_t done = page.text.size() - LogPage::overlap;
+  page_.start = page.start + done;
+  page_.text.assign(page.text, done);
+  page_.lines.assign(std::ranges::upper_bound(page.lines, done, {}, &LogPage::Line::offset) - 1,
+                     page.lines.end());
+  for (LogPage::Line& line : page_.lines) {
+    line.offset = back_from(line.offset, done);
+  }
+  page_.landmarks.clear();
+  first_new_line_ = page_.lines.size();
+}
+
+void FlatLog::close(LogPage& page) {
   for (auto& [number, channel] : channels_) {
     if (!channel.pending.empty() || channel.is_in_long_line) {
       take_piece(channel, channel.pending, true);
       channel.pending.clear();
     }
   }
+  page_.is_last = true;
+  hand_over(page);
 }
 
 void FlatLog::take_piece(Channel& channel, std::string_view piece, bool ends_line) {
@@ -100,26 +127,26 @@ void FlatLog::add_line(std::string_view line, bool is_first, bool is_last) {
   }
   ++place_.piece;
   if (kind != LineKind::output && !is_progress) {
-    landmarks_.push_back({kind, place_});
+    page_.landmarks.push_back({kind, place_});
   }
   content = kind == LineKind::passed_test ? passed_test_text : content;
   const std::size_t indentation = line.size() - std::min(line.size(), content.size());
-  lines_.push_back({text_.size(),
-                    {line_number_, place_.row, place_.piece},
-                    is_progress || !is_last ? 0 : line.size(),
-                    !line.substr(0, indentation).ends_with("  ") && !line.starts_with(' '),
-                    !line.ends_with(' ')});
+  page_.lines.push_back({page_.text.size(),
+                         {line_number_, place_.row, place_.piece},
+                         is_progress || !is_last ? 0 : static_cast<std::uint32_t>(line.size()),
+                         !line.substr(0, indentation).ends_with("  ") && !line.starts_with(' '),
+                         !line.ends_with(' ')});
   while (is_last && content.ends_with(' ')) {
     content.remove_suffix(1);
   }
   // A secret is no longer recognised once a quote has cut it, or a signature has taken a part.
   if (contains_text(content, "://")) {
-    text_ += mask_url_secrets(content);
+    page_.text += mask_url_secrets(content);
   } else {
-    text_ += content;
+    page_.text += content;
   }
   if (is_last) {
-    text_ += '\n';
+    page_.text += '\n';
   }
 }
 
@@ -131,11 +158,13 @@ std::size_t FlatLog::wrap_width() const {
   constexpr std::size_t widest = 260;
   constexpr std::size_t ending_size = 4;
   constexpr std::size_t longest_word = 16;
+  const std::vector<LogPage::Line>& lines = page_.lines;
+  const std::string_view text = page_.text;
   std::size_t width = 0;
   std::size_t count = 0;
-  for (std::size_t i = first_new_line_; i < lines_.size(); ++i) {
-    width = std::max(width, lines_[i].width);
-    count += lines_[i].width > 0 ? 1 : 0;
+  for (std::size_t i = first_new_line_; i < lines.size(); ++i) {
+    width = std::max<std::size_t>(width, lines[i].width);
+    count += lines[i].width > 0 ? 1 : 0;
   }
   if (width < narrowest || width > widest) {
     return 0;
@@ -143,12 +172,12 @@ std::size_t FlatLog::wrap_width() const {
   std::set<std::string_view> endings;
   std::size_t full = 0;
   std::size_t broken_at_space = 0;
-  for (std::size_t i = first_new_line_; i + 1 < lines_.size(); ++i) {
-    const bool is_nearly_full = lines_[i].width < width && lines_[i].width + longest_word > width;
-    broken_at_space += is_nearly_full && !lines_[i].ends_in_word ? 1 : 0;
-    if (lines_[i].width == width) {
+  for (std::size_t i = first_new_line_; i + 1 < lines.size(); ++i) {
+    const bool is_nearly_full = lines[i].width < width && lines[i].width + longest_word > width;
+    broken_at_space += is_nearly_full && !lines[i].ends_in_word ? 1 : 0;
+    if (lines[i].width == width) {
       ++full;
-      const std::string_view before = text().substr(0, lines_[i + 1].offset - 1);
+      const std::string_view before = text.substr(0, lines[i + 1].offset - 1);
       endings.insert(before.substr(before.size() - std::min(before.size(), ending_size)));
     }
   }
@@ -157,49 +186,29 @@ std::size_t FlatLog::wrap_width() const {
   return is_cut ? width : 0;
 }
 
+/// Undoes the breaks that a terminal or a pager made at a fixed width, in this page's new lines.
 void FlatLog::rejoin_wrapped_lines() {
   const std::size_t width = wrap_width();
-  const std::size_t first = std::exchange(first_new_line_, lines_.size());
+  const std::size_t first = first_new_line_;
   if (width == 0) {
     return;
   }
-  std::string joined = text_.substr(0, lines_[first].offset);
-  for (std::size_t i = first; i < lines_.size(); ++i) {
-    Line& line = lines_[i];
-    const Line* next = i + 1 < lines_.size() ? &lines_[i + 1] : nullptr;
-    const std::size_t end = next != nullptr ? next->offset : text_.size();
+  std::vector<LogPage::Line>& lines = page_.lines;
+  const std::string_view text = page_.text;
+  std::string joined(text.substr(0, lines[first].offset));
+  for (std::size_t i = first; i < lines.size(); ++i) {
+    LogPage::Line& line = lines[i];
+    const LogPage::Line* next = i + 1 < lines.size() ? &lines[i + 1] : nullptr;
+    const std::size_t end = next != nullptr ? next->offset : text.size();
     const std::size_t start = std::exchange(line.offset, joined.size());
-    joined.append(text_, start, end - start);
+    joined.append(text, start, end - start);
     if (next != nullptr && line.width == width && next->width > 0 &&
-        next->place.line == line.place.line + 1 && !starts_exception(text().substr(end))) {
+        next->place.line == line.place.line + 1 && !starts_exception(text.substr(end))) {
       joined.pop_back();
       joined += line.ends_in_word && next->starts_in_word ? "" : " ";
     }
   }
-  text_ = std::move(joined);
-}
-
-void FlatLog::drop_before(std::size_t offset) {
-  const auto kept = std::ranges::upper_bound(lines_, offset, {}, &Line::offset) - 1;
-  first_new_line_ -= std::min(first_new_line_, static_cast<std::size_t>(kept - lines_.begin()));
-  lines_.erase(lines_.begin(), kept);
-  for (Line& line : lines_) {
-    line.offset -= std::min(line.offset, offset);
-  }
-  text_.erase(0, offset);
-}
-
-std::optional<Landmark> FlatLog::take_landmark(std::size_t offset) {
-  if (landmarks_.empty() || landmarks_.front().place.piece > place_of(offset).piece) {
-    return std::nullopt;
-  }
-  const Landmark next = landmarks_.front();
-  landmarks_.pop_front();
-  return next;
-}
-
-LogPlace FlatLog::place_of(std::size_t offset) const {
-  return (std::ranges::upper_bound(lines_, offset, {}, &Line::offset) - 1)->place;
+  page_.text = std::move(joined);
 }
 
 }  // namespace underpin

@@ -1,19 +1,16 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "logs/margin.h"
-#include "logs/outline.h"
+#include "logs/page.h"
 
 namespace underpin {
 
-/// The latest part of a log as one text in which signatures can be sought across lines. It has no
-/// colour, prefixes, blank lines, quoted source or names of passed tests, and knows where each byte
-/// came from.
+/// Makes pages of a log as it streams by.
 class FlatLog {
  public:
   /// A longer line is taken in pieces of about this size.
@@ -24,35 +21,18 @@ class FlatLog {
   /// Each channel, such as standard output, is cut into lines by itself.
   void append(int channel, std::string_view bytes);
 
-  /// Takes the last lines, which lack their newline.
-  void close();
+  bool has_full_page() const;
 
-  /// Undoes the breaks that a terminal or a pager made at a fixed width, in the lines that have
-  /// come since the last call.
-  void rejoin_wrapped_lines();
+  /// Puts the text so far in `page`, whose memory it takes for the next one.
+  void turn_page(LogPage& page);
 
-  /// Frees the text before `offset`, and makes that offset 0.
-  void drop_before(std::size_t offset);
-
-  std::string_view text() const { return text_; }
-  LogPlace place_of(std::size_t offset) const;
-  std::size_t rows() const { return place_.row; }
-
-  /// Takes the next landmark out, if it does not come after `offset`.
-  std::optional<Landmark> take_landmark(std::size_t offset);
+  /// The same with the last lines, which lack their newline.
+  void close(LogPage& page);
 
   /// The first line that is not UTF-8.
   std::optional<std::size_t> undecodable_line() const { return undecodable_line_; }
 
  private:
-  struct Line {
-    std::size_t offset;
-    LogPlace place;
-    std::size_t width;  ///< as it was given; 0 for progress
-    bool starts_in_word;
-    bool ends_in_word;
-  };
-
   struct Channel {
     std::string pending;
     bool is_in_long_line = false;
@@ -61,16 +41,16 @@ class FlatLog {
   void take_piece(Channel& channel, std::string_view piece, bool ends_line);
   void add_line(std::string_view line, bool is_first, bool is_last);
   std::size_t wrap_width() const;
+  void rejoin_wrapped_lines();
+  void hand_over(LogPage& page);
 
   std::map<int, Channel> channels_;
-  std::string text_;
-  std::vector<Line> lines_;
+  LogPage page_;
   std::size_t first_new_line_ = 0;
   std::size_t line_number_ = 1;
   LogPlace place_;  ///< of the last row
   CommonMargin margin_;
   Outline outline_;
-  std::deque<Landmark> landmarks_;
   std::optional<std::size_t> undecodable_line_;
   std::string plain_;
 };

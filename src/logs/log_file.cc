@@ -41,8 +41,7 @@ void check_start(std::string_view start, const std::string& name) {
   }
 }
 
-/// Gives the next piece of a text, and an empty one at its end.
-using Pieces = std::function<std::string_view()>;
+using Pieces = LogScanner::Pieces;
 
 /// A pipe may give a few bytes at a time.
 std::string read_start(ArchiveReader& reader) {
@@ -56,14 +55,16 @@ std::string read_start(ArchiveReader& reader) {
 
 /// Nothing for a log without text.
 std::optional<LogReading> scan_text(std::string_view start, const Pieces& rest,
-                                    const std::string& name, const Matcher& matcher) {
-  LogScanner scanner(matcher, CommonMargin(start.substr(0, sample_bytes)));
+                                    const std::string& name, const SignatureIndex& index) {
+  LogScanner scanner(index, CommonMargin(start.substr(0, sample_bytes)));
   bool has_text = false;
-  for (std::string_view piece = start; !piece.empty(); piece = rest()) {
+  bool is_first = true;
+  scanner.feed_all([&] {
+    const std::string_view piece = std::exchange(is_first, false) ? start : rest();
     has_text = has_text ||
                piece.find_first_not_of(std::string_view(" \t\r\n\0", 5)) != std::string_view::npos;
-    scanner.feed(0, piece);
-  }
+    return piece;
+  });
   if (!has_text) {
     return std::nullopt;
   }
@@ -81,7 +82,7 @@ std::optional<LogReading> scan_text(std::string_view start, const Pieces& rest,
 }
 
 std::optional<LogReading> read_docker_log(std::string records, ArchiveReader& reader,
-                                          const std::string& name, const Matcher& matcher) {
+                                          const std::string& name, const SignatureIndex& index) {
   std::string text;
   const Pieces next = [&]() -> std::string_view {
     text.clear();
@@ -97,32 +98,32 @@ std::optional<LogReading> read_docker_log(std::string records, ArchiveReader& re
     }
     return text;
   };
-  return scan_text(next(), next, name, matcher);
+  return scan_text(next(), next, name, index);
 }
 
 std::optional<LogReading> read_notebook(std::string json, ArchiveReader& reader,
-                                        const std::string& name, const Matcher& matcher) {
+                                        const std::string& name, const SignatureIndex& index) {
   json += reader.read_all(largest_notebook);
   const Pieces no_more = [] { return std::string_view(); };
   if (const std::optional<std::string> text = text_of_notebook(json)) {
-    return scan_text(*text, no_more, name + " (outputs)", matcher);
+    return scan_text(*text, no_more, name + " (outputs)", index);
   }
   if (contains_text(json, "\"cell_type\"")) {
     throw Error(format("{} is a notebook whose JSON is damaged or cut short", name));
   }
-  return scan_text(json, no_more, name, matcher);
+  return scan_text(json, no_more, name, index);
 }
 
 /// Reads the rest of the reader's current member.
 std::optional<LogReading> read_log(std::string start, ArchiveReader& reader,
-                                   const std::string& name, const Matcher& matcher) {
+                                   const std::string& name, const SignatureIndex& index) {
   if (starts_docker_log(start)) {
-    return read_docker_log(std::move(start), reader, name, matcher);
+    return read_docker_log(std::move(start), reader, name, index);
   }
   if (starts_notebook(start)) {
-    return read_notebook(std::move(start), reader, name, matcher);
+    return read_notebook(std::move(start), reader, name, index);
   }
-  return scan_text(start, [&] { return reader.read_some(); }, name, matcher);
+  return scan_text(start, [&] { return reader.read_some(); }, name, index);
 }
 
 void merge_into(LogReading& all, LogReading more) {
@@ -166,7 +167,7 @@ void add_to(std::optional<LogReading>& all, std::optional<LogReading> more) {
 }
 
 /// A CI service packs the logs of all jobs and steps, and says at the end of those that failed.
-std::optional<LogReading> read_zip(const std::string& name, const Matcher& matcher) {
+std::optional<LogReading> read_zip(const std::string& name, const SignatureIndex& index) {
   std::optional<LogReading> judged;
   std::optional<LogReading> others;
   for (ArchiveReader reader(ByteSource::of_file(name), ArchiveReader::Format::zip);
@@ -174,7 +175,7 @@ std::optional<LogReading> read_zip(const std::string& name, const Matcher& match
     std::string start = read_start(reader);
     if (!looks_binary(start)) {
       auto reading =
-          read_log(std::move(start), reader, format("{}/{}", name, reader.member_name()), matcher);
+          read_log(std::move(start), reader, format("{}/{}", name, reader.member_name()), index);
       std::optional<LogReading>& group = reading && reading->has_verdict ? judged : others;
       add_to(group, std::move(reading));
     }
@@ -185,7 +186,7 @@ std::optional<LogReading> read_zip(const std::string& name, const Matcher& match
   return judged ? judged : others;
 }
 
-std::optional<LogReading> read_file_of_logs(const std::string& name, const Matcher& matcher) {
+std::optional<LogReading> read_file_of_logs(const std::string& name, const SignatureIndex& index) {
   const ByteSource source =
       name == "-" ? ByteSource::of_standard_input() : ByteSource::of_stream(name);
   ArchiveReader reader(source, ArchiveReader::Format::raw);
@@ -194,19 +195,19 @@ std::optional<LogReading> read_file_of_logs(const std::string& name, const Match
   }
   std::string start = read_start(reader);
   if (is_zip(start) && name != "-" && is_file(name)) {
-    return read_zip(name, matcher);
+    return read_zip(name, index);
   }
   check_start(start, source.name);
-  return read_log(std::move(start), reader, name, matcher);
+  return read_log(std::move(start), reader, name, index);
 }
 
 }  // namespace
 
 LogReading read_logs_of_one_run(const Strings& names, const Signatures& signatures) {
-  const Matcher matcher(signatures);
+  const SignatureIndex index(signatures);
   std::optional<LogReading> all;
   for (const std::string& name : names) {
-    add_to(all, read_file_of_logs(name, matcher));
+    add_to(all, read_file_of_logs(name, index));
   }
   if (!all) {
     const std::string which = names.front() == "-" ? "standard input" : names.front();

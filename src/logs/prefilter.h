@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <span>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace underpin {
@@ -14,32 +13,49 @@ namespace underpin {
 class Prefilter {
  public:
   struct Hit {
-    std::size_t offset;  ///< somewhere within the anchor
-    std::size_t id;
+    std::uint32_t offset;  ///< somewhere within the anchor
+    std::uint32_t anchor;  ///< its index
   };
 
-  void add(std::string_view anchor, std::size_t id);
+  /// The texts of the anchors must outlive it.
+  explicit Prefilter(std::span<const std::string_view> anchors = {});
 
-  /// The hits in [from, to), in order. `buffer` is room to work in, which the caller keeps.
-  std::vector<Hit> find(std::string_view text, std::size_t from, std::size_t to,
-                        std::string& buffer) const;
+  /// The hits in [from, to), in order.
+  std::vector<Hit> find(std::string_view text, std::size_t from, std::size_t to) const;
 
  private:
-  struct Anchor {
-    std::string text;
-    std::size_t key_offset;  ///< where its six bytes are
-    std::vector<std::size_t> ids;
+  static constexpr unsigned hash_bits = 18;
+  static constexpr unsigned bucket_bits = 14;
+
+  /// A set of keys, which are runs of six bytes. It has a few more than were added.
+  template <std::uint64_t multiplier>
+  class KeySet {
+   public:
+    static std::uint64_t hash_at(const char* key);
+    void add(const char* key);
+    bool has(const char* key) const;
+
+   private:
+    std::vector<std::uint64_t> bits_ = std::vector<std::uint64_t>((1U << hash_bits) / 64);
   };
 
-  std::size_t rarest_key(std::string_view anchor) const;
-  void compare(std::string_view folded, std::size_t offset, std::vector<Hit>& hits) const;
+  struct Anchor {
+    std::string_view text;
+    std::uint32_t key_offset;  ///< where its six bytes are
+    std::uint32_t index;
+    std::uint32_t bucket;
+  };
 
-  static constexpr unsigned hash_bits = 18;
-  std::vector<std::uint64_t> bits_ = std::vector<std::uint64_t>((1U << hash_bits) / 64);
-  std::unordered_map<std::uint64_t, std::vector<Anchor>> anchors_;  ///< by hash
-  std::unordered_map<std::string, std::uint64_t> hashes_;
+  std::size_t rarest_key(std::string_view padded_anchor) const;
+  static std::uint32_t bucket_of(const char* key);
+  void compare(std::string_view folded, std::uint32_t offset, std::vector<Hit>& hits) const;
 
-  static std::uint64_t hash_at(const char* bytes);
+  /// The multipliers' low 16 bits are zero, so the last two of eight bytes have no effect. One
+  /// place in fifty gets through the first set by chance, and the second one stops those.
+  KeySet<0x9E3779B97F4B0000U> keys_;
+  KeySet<0xC2B2AE3D27D50000U> keys_again_;
+  std::vector<Anchor> anchors_;  ///< by bucket
+  std::vector<std::uint32_t> bucket_starts_;
 };
 
 }  // namespace underpin

@@ -30,8 +30,8 @@ bool announces_message(const Mark& mark, std::string_view text) {
          text[line_end(text, mark.end - 1, quote_margin) - 1] == ':';
 }
 
-LogLine quote_of(const Mark& mark, const FlatLog& log) {
-  const std::string_view text = log.text();
+LogLine quote_of(const Mark& mark, const LogPage& page) {
+  const std::string_view text = page.text;
   const std::size_t begin = line_start(text, mark.begin, quote_margin);
   std::size_t end = line_end(text, mark.end - 1, quote_margin);
   const bool goes_on =
@@ -39,22 +39,26 @@ LogLine quote_of(const Mark& mark, const FlatLog& log) {
   end = std::min(goes_on ? end_of_message(text, end) : end, begin + longest_quote);
   const bool starts_line = begin == 0 || text[begin - 1] == '\n';
   const bool ends_line = end == text.size() || text[end] == '\n';
-  return {log.place_of(mark.begin).line,
-          format("{}{}{}", starts_line ? "" : "...",
-                 replace_all(text.substr(begin, end - begin), "\n", " "), ends_line ? "" : "...")};
+  LogLine quote{mark.place.line, starts_line ? "" : "..."};
+  quote.text.append(text.substr(begin, end - begin)).append(ends_line ? "" : "...");
+  for (std::size_t at = 0; (at = quote.text.find('\n', at)) != std::string::npos;) {
+    quote.text[at] = ' ';
+  }
+  return quote;
 }
 
 std::vector<LogLine> lines_before(std::size_t offset, std::size_t first_row, std::size_t count,
-                                  const FlatLog& log) {
+                                  const LogPage& page) {
   static const Pattern has_words(R"([\w\x80-\xff])");
   std::vector<LogLine> lines;
-  for (std::size_t end = line_start(log.text(), offset, offset); end > 1 && lines.size() < count;) {
-    const std::size_t begin = line_start(log.text(), end - 1, end);
-    if (log.place_of(begin).row <= first_row) {
+  for (std::size_t end = line_start(page.text, offset, offset); end > 1 && lines.size() < count;) {
+    const std::size_t begin = line_start(page.text, end - 1, end);
+    const LogPlace place = page.place_of(begin);
+    if (place.row <= first_row) {
       break;
     }
-    if (has_words.found_in(log.text().substr(begin, end - begin))) {
-      lines.insert(lines.begin(), quote_of({nullptr, begin, end - 1, {}}, log));
+    if (has_words.found_in(std::string_view(page.text).substr(begin, end - begin))) {
+      lines.insert(lines.begin(), quote_of({{.begin = begin, .end = end - 1}, place}, page));
     }
     end = begin;
   }

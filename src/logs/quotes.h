@@ -1,7 +1,6 @@
 #pragma once
 
-#include "logs/flat_log.h"
-#include "logs/matcher.h"
+#include "logs/mark.h"
 #include "model/clue.h"
 
 namespace underpin {
@@ -10,11 +9,11 @@ namespace underpin {
 bool announces_message(const Mark& mark, std::string_view text);
 
 /// The lines of a mark as one, or of a long line the part around it.
-LogLine quote_of(const Mark& mark, const FlatLog& log);
+LogLine quote_of(const Mark& mark, const LogPage& page);
 
 /// The last lines that end before `offset` and lie after the row `first_row`.
 std::vector<LogLine> lines_before(std::size_t offset, std::size_t first_row, std::size_t count,
-                                  const FlatLog& log);
+                                  const LogPage& page);
 
 /// Whether the mark's line, or for one that ends in a colon the message below, has the word.
 bool mentions(const Mark& mark, std::string_view text, std::string_view word);

@@ -1,61 +1,127 @@
 #include "logs/scanner.h"
 
+#include "system/parallel.h"
+
 namespace underpin {
-namespace {
-
-/// Small enough for the CPU's second cache.
-constexpr std::size_t batch_bytes = 192 * std::size_t{1024};
-/// For the marks that are not settled yet, and the context before them.
-constexpr std::size_t kept_bytes = 4 * Matcher::reach;
-
-}  // namespace
 
 void LogScanner::feed(int channel, std::string_view bytes) {
   while (!bytes.empty()) {
-    const std::string_view piece = bytes.substr(0, FlatLog::longest_piece);
-    bytes.remove_prefix(piece.size());
-    log_.append(channel, piece);
-    if (log_.text().size() >= batch_bytes) {
-      scan(Matcher::reach);
-      const std::size_t done = log_.text().size() - kept_bytes;
-      log_.drop_before(done);
-      matcher_->shift(done);
+    fill(channel, bytes);
+    if (bundle_at(filling).is_full()) {
+      run_round();
     }
   }
 }
 
+void LogScanner::feed_all(const Pieces& pieces) {
+  std::string_view bytes;
+  bool has_ended = false;
+  const auto fill_next = [&] {
+    while (!has_ended && !bundle_at(filling).is_full()) {
+      bytes = bytes.empty() ? pieces() : bytes;
+      has_ended = bytes.empty();
+      fill(0, bytes);
+    }
+  };
+  fill_next();
+  while (bundle_at(filling).is_full()) {
+    run_round(fill_next);
+  }
+}
+
 LogReading LogScanner::finish() && {
-  log_.close();
-  scan(0);
-  LogReading reading = std::move(steps_).finish(log_);
+  Bundle& last_bundle = bundle_at(filling);
+  LogPage& last = last_bundle.sheets.at(last_bundle.count++).page;
+  log_.close(last);
+  for (int station = filling; station < judging; ++station) {
+    run_round();
+  }
+  LogReading reading = std::move(steps_).finish(last);
   if (const std::optional<std::size_t> line = log_.undecodable_line()) {
     reading.undecodable_line = {*line, ""};
   }
   reading.opening = std::move(opening_);
-  reading.ending =
-      log_.text().substr(log_.text().size() - std::min(log_.text().size(), kept_bytes));
+  reading.ending = last.text.substr(back_from(last.text.size(), LogPage::overlap));
   return reading;
 }
 
-void LogScanner::scan(std::size_t bytes_to_leave) {
-  if (!matcher_) {
-    matcher_.emplace(signatures_());
-  }
-  log_.rejoin_wrapped_lines();
-  if (opening_.empty()) {
-    opening_ = log_.text();
-  }
-  for (Mark& mark : matcher_->advance(log_.text(), log_.text().size() - bytes_to_leave)) {
-    pass_landmarks(mark.begin);
-    steps_.see(std::move(mark), log_);
-  }
-  // The matcher holds back the marks within its reach of where it stopped.
-  pass_landmarks(log_.text().size() - std::min(log_.text().size(), 2 * bytes_to_leave));
+LogScanner::Bundle& LogScanner::bundle_at(Station station) {
+  return bundles_.at((rounds_ + station_count - station) % station_count);
 }
 
-void LogScanner::pass_landmarks(std::size_t offset) {
-  while (const std::optional<Landmark> landmark = log_.take_landmark(offset)) {
-    steps_.see(*landmark);
+/// Takes as much of `bytes` as fits.
+void LogScanner::fill(int channel, std::string_view& bytes) {
+  Bundle& bundle = bundle_at(filling);
+  while (!bytes.empty() && !bundle.is_full()) {
+    const std::string_view piece = bytes.substr(0, FlatLog::longest_piece);
+    bytes.remove_prefix(piece.size());
+    log_.append(channel, piece);
+    if (log_.has_full_page()) {
+      log_.turn_page(bundle.sheets.at(bundle.count++).page);
+    }
+  }
+}
+
+/// Moves each bundle on to the next station, and does the work there.
+void LogScanner::run_round(const std::function<void()>& fill_next) {
+  if (index_ == nullptr) {
+    own_index_ = std::make_unique<const SignatureIndex>(signatures_());
+    index_ = own_index_.get();
+  }
+  if (rounds_++ == 0) {
+    for (std::size_t share = 0; share < Matcher::shares; ++share) {
+      matchers_.emplace_back(*index_, share);
+    }
+    mark_maker_ = std::make_unique<MarkMaker>(*index_);
+  }
+  bundle_at(filling).count = 0;
+
+  std::vector<std::function<void()>> jobs;
+  const auto add_job = [&](Station station, auto work) {
+    Bundle& bundle = bundle_at(station);
+    if (bundle.count > 0) {
+      jobs.emplace_back(
+          [&bundle, work] { std::for_each_n(bundle.sheets.begin(), bundle.count, work); });
+    }
+  };
+  if (fill_next) {
+    jobs.push_back(fill_next);
+  }
+  add_job(marking, [this](Sheet& sheet) {
+    sheet.marks = mark_maker_->settle(sheet.page, sheet.survey, sheet.sightings);
+  });
+  add_job(judging, [this](const Sheet& sheet) { judge(sheet); });
+  for (std::size_t share = 0; share < Matcher::shares; ++share) {
+    add_job(matching, [this, share](Sheet& sheet) {
+      sheet.sightings.at(share) = matchers_[share].find(sheet.page, sheet.survey);
+    });
+  }
+  // Surveys need no order. As small jobs at the end, they keep all threads busy until it.
+  Bundle& filled = bundle_at(surveying);
+  for (Sheet& sheet : std::span(filled.sheets).first(filled.count)) {
+    jobs.emplace_back([this, &sheet] { index_->survey(sheet.page, sheet.survey); });
+  }
+  in_parallel(jobs.size(), [&](std::size_t job) { jobs[job](); });
+}
+
+void LogScanner::judge(const Sheet& sheet) {
+  const LogPage& page = sheet.page;
+  if (opening_.empty()) {
+    opening_ = page.text;
+  }
+  landmarks_.insert(landmarks_.end(), page.landmarks.begin(), page.landmarks.end());
+  for (const Mark& mark : sheet.marks) {
+    pass_landmarks(mark.place.piece);
+    steps_.see(mark, page);
+  }
+  if (!landmarks_.empty()) {
+    pass_landmarks(page.place_of(page.settled_end()).piece);
+  }
+}
+
+void LogScanner::pass_landmarks(std::size_t piece) {
+  for (; !landmarks_.empty() && landmarks_.front().place.piece <= piece; landmarks_.pop_front()) {
+    steps_.see(landmarks_.front());
   }
 }
 

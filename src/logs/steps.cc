@@ -13,8 +13,8 @@ constexpr std::size_t most_kept_clues = 64;
 /// A script that does so much more after an error, and all goes well, has not missed anything.
 constexpr std::size_t works_that_show_survival = 2;
 
-void note_facts(LogFacts& facts, Pattern::Groups groups) {
-  for (auto& [name, value] : groups) {
+void note_facts(LogFacts& facts, const Pattern::Groups& groups) {
+  for (const auto& [name, value] : groups) {
     if (value.empty()) {
       continue;
     }
@@ -23,7 +23,7 @@ void note_facts(LogFacts& facts, Pattern::Groups groups) {
     if (values.size() == most_values_per_fact) {
       values.erase(values.begin());
     }
-    values.push_back(std::move(value));
+    values.push_back(value);
   }
 }
 
@@ -57,11 +57,11 @@ void append(LogStep& earlier, LogStep later) {
 
 }  // namespace
 
-void LogSteps::see(Mark mark, const FlatLog& log) {
-  const std::size_t row = log.place_of(mark.begin).row;
+void LogSteps::see(const Mark& mark, const LogPage& page) {
+  const std::size_t row = mark.place.row;
   switch (mark.signature->role) {
     case Role::fact:
-      note_facts(facts_, std::move(mark.groups));
+      note_facts(facts_, mark.facts);
       break;
     case Role::stage:
       end_stage(row, false);
@@ -71,7 +71,7 @@ void LogSteps::see(Mark mark, const FlatLog& log) {
       break;
     case Role::clean_up:
       if (!std::exchange(is_cleaning_up_, true)) {
-        command_.pause(mark, log);
+        command_.pause(mark, page);
       }
       break;
     case Role::run_passed:
@@ -83,18 +83,18 @@ void LogSteps::see(Mark mark, const FlatLog& log) {
       break;
     case Role::run_failed:
       if (!judged_ && !has_stage_failed_) {
-        see_failed(std::move(mark), log);
+        see_failed(mark, page);
       }
       break;
     case Role::stage_failed:
-      see_failed(std::move(mark), log);
+      see_failed(mark, page);
       break;
     case Role::suspect:
-      command_.see(std::move(mark), log);
+      command_.see(mark, page);
       break;
     default:
       if (!is_cleaning_up_ && (!has_stage_failed_ || mark.signature->role != Role::success)) {
-        command_.see(std::move(mark), log);
+        command_.see(mark, page);
       }
   }
 }
@@ -126,9 +126,9 @@ void LogSteps::see(const Landmark& landmark) {
   }
 }
 
-void LogSteps::see_failed(Mark mark, const FlatLog& log) {
+void LogSteps::see_failed(const Mark& mark, const LogPage& page) {
   has_stage_failed_ = true;
-  command_.see(std::move(mark), log);
+  command_.see(mark, page);
 }
 
 void LogSteps::start_command(std::size_t row, bool is_work) {
@@ -243,13 +243,13 @@ void LogSteps::keep_earlier(Clue clue) {
   earlier_.push_back(std::move(clue));
 }
 
-LogReading LogSteps::finish(const FlatLog& log) && {
-  command_.take_last_words(log);
+LogReading LogSteps::finish(const LogPage& page) && {
+  command_.take_last_words(page);
   LogStep last;
   if (has_stage_failed_) {
-    end_stage(log.rows() + 1, false);
+    end_stage(page.rows + 1, false);
   } else {
-    last = end_command(log.rows() + 1);
+    last = end_command(page.rows + 1);
   }
   std::optional<LogStep>& failed = judged_ ? judged_ : failing_;
   LogReading reading{.likeliest_lines = std::move(last.likeliest_lines),

@@ -14,12 +14,12 @@ namespace underpin {
 /// status. A Tracker reads each command, and the last one that shows a failure is the stage's.
 class LogSteps {
  public:
-  void see(Mark mark, const FlatLog& log);
+  void see(const Mark& mark, const LogPage& page);
   void see(const Landmark& landmark);
-  LogReading finish(const FlatLog& log) &&;
+  LogReading finish(const LogPage& page) &&;
 
  private:
-  void see_failed(Mark mark, const FlatLog& log);
+  void see_failed(const Mark& mark, const LogPage& page);
   void start_command(std::size_t row, bool is_work);
   LogStep end_command(std::size_t row);
   void end_stage(std::size_t row, bool has_passed);

@@ -22,49 +22,47 @@ bool LogStep::has_known_cause() const {
   });
 }
 
-std::size_t Tracker::row_of(const Mark& mark, const FlatLog& log) const {
-  return pause_row_.value_or(log.place_of(mark.begin).row);
-}
+std::size_t Tracker::row_of(const Mark& mark) const { return pause_row_.value_or(mark.place.row); }
 
-void Tracker::see(Mark mark, const FlatLog& log) {
+void Tracker::see(const Mark& mark, const LogPage& page) {
   using Role = Signature::Role;
   switch (mark.is_hedged && mark.signature->role == Role::failure ? Role::suspect
                                                                   : mark.signature->role) {
     case Role::cause:
-      see_cause(std::move(mark), log);
+      see_cause(mark, page);
       break;
     case Role::heading:
     case Role::follow_on:
     case Role::stop:
     case Role::stage_failed:
     case Role::run_failed:
-      see_follow_on(mark, log);
+      see_follow_on(mark, page);
       break;
     case Role::echo:
-      see_wrapper(mark, log);
+      see_wrapper(mark, page);
       break;
     case Role::failure:
-      end_calm(row_of(mark, log), false);
-      clues_.overtake(mark, row_of(mark, log), std::exchange(is_chained_, false), log);
-      see_error(mark, log);
+      end_calm(row_of(mark), false);
+      clues_.overtake(mark, row_of(mark), std::exchange(is_chained_, false), page);
+      see_error(mark, page);
       break;
     case Role::traceback:
-      end_calm(row_of(mark, log), false);
+      end_calm(row_of(mark), false);
       is_in_traceback_ = true;
       [[fallthrough]];
     case Role::suspect:
-      see_suspect(mark, log);
+      see_suspect(mark, page);
       break;
     case Role::chain:
       is_chained_ = true;
       break;
     case Role::waiver:
-      first_row_ = log.place_of(mark.end - 1).row;
+      first_row_ = page.place_of(mark.end - 1).row;
       clues_.waive_episode();
       forget_open_errors();
       break;
     case Role::ignored:
-      see_ignored(mark, log);
+      see_ignored(mark, page);
       break;
     case Role::success:
       see_success();
@@ -77,39 +75,39 @@ void Tracker::see(Mark mark, const FlatLog& log) {
   }
 }
 
-void Tracker::see_cause(Mark mark, const FlatLog& log) {
-  ClueList::Arrival arrival{.row = row_of(mark, log)};
+void Tracker::see_cause(const Mark& mark, const LogPage& page) {
+  ClueList::Arrival arrival{.row = row_of(mark)};
   if (kind_of(mark) == Signature::Kind::failure) {
     arrival.ends_traceback = is_in_traceback_;
     end_calm(arrival.row, false);
-    clues_.overtake(mark, arrival.row, std::exchange(is_chained_, false), log);
+    clues_.overtake(mark, arrival.row, std::exchange(is_chained_, false), page);
     has_succeeded_ = false;
     if (ignored_) {
-      see_error(mark, log);
+      see_error(mark, page);
     }
     // CMake, ninja and Bazel announce an error before they show it.
     arrival.is_confirmed = follow_on_row_ && arrival.row - *follow_on_row_ <= adjacent_rows;
   }
-  clues_.add(std::move(mark), arrival, log);
+  clues_.add(mark, arrival, page);
 }
 
-void Tracker::see_follow_on(const Mark& mark, const FlatLog& log) {
-  const std::size_t row = row_of(mark, log);
+void Tracker::see_follow_on(const Mark& mark, const LogPage& page) {
+  const std::size_t row = row_of(mark);
   const bool is_heading = mark.signature->role == Signature::Role::heading;
   const bool is_own = mark.signature->role == Signature::Role::stop ||
-                      mark.signature->stands_alone || announces_message(mark, log.text());
+                      mark.signature->stands_alone || announces_message(mark, page.text);
   end_calm(row, is_own || is_heading);
-  clues_.confirm(mark, row, log);
+  clues_.confirm(mark, row, page);
   // Only make knows which of its own errors it went on after.
   if (ignored_ && !lines_.has_error() && !is_own && row <= ignored_->last_row + rows_in_mind &&
-      !mentions(mark, log.text(), "make")) {
+      !mentions(mark, page.text, "make")) {
     revive_ignored();
   }
   if (is_own) {
-    see_error(mark, log);
+    see_error(mark, page);
     ++follow_on_errors_;
   } else {
-    see_wrapper(mark, log);
+    see_wrapper(mark, page);
   }
   lines_.confirm_errors();
   has_stopped_ = true;
@@ -117,26 +115,26 @@ void Tracker::see_follow_on(const Mark& mark, const FlatLog& log) {
   heading_row_ = is_heading ? row : heading_row_;
 }
 
-void Tracker::see_wrapper(const Mark& mark, const FlatLog& log) {
+void Tracker::see_wrapper(const Mark& mark, const LogPage& page) {
   if (heading_row_) {
     lines_.offer_last_output(
-        lines_before(mark.begin, *heading_row_, ErrorLines::most_of_a_kind, log));
+        lines_before(mark.begin, *heading_row_, ErrorLines::most_of_a_kind, page));
     lines_.offer_last_output(std::move(before_heading_));
     heading_row_.reset();
   } else if (mark.signature->role == Signature::Role::heading) {
-    before_heading_ = lines_before(mark.begin, first_row_, ErrorLines::most_of_a_kind, log);
+    before_heading_ = lines_before(mark.begin, first_row_, ErrorLines::most_of_a_kind, page);
   } else {
-    keep_last_output(mark.begin, log);
+    keep_last_output(mark.begin, page);
   }
-  lines_.add_wrapper(quote_of(mark, log));
+  lines_.add_wrapper(quote_of(mark, page));
   ++follow_on_errors_;
-  alarm_row_ = row_of(mark, log);
+  alarm_row_ = row_of(mark);
   has_succeeded_ = false;
   shows_failure_ = true;
 }
 
-void Tracker::see_error(const Mark& mark, const FlatLog& log) {
-  LogLine line = quote_of(mark, log);
+void Tracker::see_error(const Mark& mark, const LogPage& page) {
+  LogLine line = quote_of(mark, page);
   const auto is_named = [&](const std::string& stem) { return contains_text(line.text, stem); };
   if (ignored_ && std::ranges::any_of(ignored_->stems, is_named) && says_file_is_absent(line)) {
     revive_ignored();
@@ -147,13 +145,13 @@ void Tracker::see_error(const Mark& mark, const FlatLog& log) {
   shows_failure_ = true;
 }
 
-void Tracker::see_suspect(const Mark& mark, const FlatLog& log) {
-  const std::size_t row = row_of(mark, log);
+void Tracker::see_suspect(const Mark& mark, const LogPage& page) {
+  const std::size_t row = row_of(mark);
   if (!mark.is_hedged) {
-    sure_suspect_row_ = log.place_of(mark.end - 1).row;
+    sure_suspect_row_ = page.place_of(mark.end - 1).row;
   }
   if (pause_row_) {
-    words_after_pause_ = quote_of(mark, log);
+    words_after_pause_ = quote_of(mark, page);
     return;
   }
   if (lines_.has_wrapper() && !heading_row_) {
@@ -162,27 +160,29 @@ void Tracker::see_suspect(const Mark& mark, const FlatLog& log) {
   if (row - std::exchange(suspect_row_, row) > short_calm) {
     lines_.forget_suspects();
   }
-  lines_.add_suspect(quote_of(mark, log));
+  lines_.add_suspect(quote_of(mark, page));
 }
 
 /// make goes on without the target. That does no harm unless the target is missed, or was the last.
-void Tracker::see_ignored(const Mark& mark, const FlatLog& log) {
+void Tracker::see_ignored(const Mark& mark, const LogPage& page) {
   static const Pattern product(R"(^all$|\.(?:o|obj|a|so|exe|x|mod)$)");
-  const auto target = mark.groups.find("target");
+  const Pattern::Groups details = details_of(mark, page.text);
+  const auto target = details.find("target");
   // A compiler or a linker reports its own failure, and `rm` does not.
-  if (target == mark.groups.end() ||
+  if (target == details.end() ||
       (!ignored_ && !lines_.has_wrapper() && !product.found_in(target->second))) {
     clues_.waive_episode();
   } else {
     if (!ignored_) {
-      keep_last_output(mark.begin, log);
-      lines_.add_wrapper(quote_of(mark, log));
+      keep_last_output(mark.begin, page);
+      lines_.add_wrapper(quote_of(mark, page));
       ignored_ = {.lines = lines_};
     }
     if (ignored_->stems.size() < most_ignored_targets) {
       ignored_->stems.push_back(fs::path(target->second).stem().native() + '.');
     }
-    ignored_->last_row = log.place_of(mark.end - 1).row + (target->second == "all" ? last_rows : 0);
+    ignored_->last_row =
+        page.place_of(mark.end - 1).row + (target->second == "all" ? last_rows : 0);
     clues_.ignore_episode();
   }
   forget_open_errors();
@@ -253,20 +253,20 @@ void Tracker::forget_open_errors() {
   }
 }
 
-void Tracker::keep_last_output(std::size_t offset, const FlatLog& log) {
+void Tracker::keep_last_output(std::size_t offset, const LogPage& page) {
   if (!lines_.has_wrapper() && !pause_row_) {
-    lines_.offer_last_output(lines_before(offset, first_row_, ErrorLines::most_of_a_kind, log));
+    lines_.offer_last_output(lines_before(offset, first_row_, ErrorLines::most_of_a_kind, page));
   }
 }
 
-void Tracker::pause(const Mark& mark, const FlatLog& log) {
-  keep_last_output(mark.begin, log);
-  pause_row_ = row_of(mark, log);
+void Tracker::pause(const Mark& mark, const LogPage& page) {
+  keep_last_output(mark.begin, page);
+  pause_row_ = row_of(mark);
 }
 
-void Tracker::take_last_words(const FlatLog& log) {
-  keep_last_output(log.text().size(), log);
-  if (!shows_failure_ && sure_suspect_row_ && log.rows() <= *sure_suspect_row_ + 1) {
+void Tracker::take_last_words(const LogPage& page) {
+  keep_last_output(page.text.size(), page);
+  if (!shows_failure_ && sure_suspect_row_ && page.rows <= *sure_suspect_row_ + 1) {
     shows_failure_ = true;
     if (words_after_pause_) {
       lines_.add_error(*words_after_pause_);

@@ -31,7 +31,7 @@ class Tracker {
   explicit Tracker(std::size_t row = 0, std::size_t first_episode = 0)
       : clues_(first_episode), first_row_(row), alarm_row_(row) {}
 
-  void see(Mark mark, const FlatLog& log);
+  void see(const Mark& mark, const LogPage& page);
 
   /// The output of a test or an edge ends. It has passed, unless a heading said otherwise.
   void end_part();
@@ -40,10 +40,10 @@ class Tracker {
   void waive_all();
 
   /// The output ends before the mark, and only a verdict on it may follow.
-  void pause(const Mark& mark, const FlatLog& log);
+  void pause(const Mark& mark, const LogPage& page);
 
   /// The log ends here. If it ends on a line that sounds like an error, that is one.
-  void take_last_words(const FlatLog& log);
+  void take_last_words(const LogPage& page);
 
   /// The output ends before `row`.
   LogStep finish(std::size_t row) &&;
@@ -56,19 +56,19 @@ class Tracker {
     std::size_t last_row = 0;
   };
 
-  std::size_t row_of(const Mark& mark, const FlatLog& log) const;
-  void see_cause(Mark mark, const FlatLog& log);
-  void see_follow_on(const Mark& mark, const FlatLog& log);
-  void see_wrapper(const Mark& mark, const FlatLog& log);
-  void see_error(const Mark& mark, const FlatLog& log);
-  void see_suspect(const Mark& mark, const FlatLog& log);
-  void see_ignored(const Mark& mark, const FlatLog& log);
+  std::size_t row_of(const Mark& mark) const;
+  void see_cause(const Mark& mark, const LogPage& page);
+  void see_follow_on(const Mark& mark, const LogPage& page);
+  void see_wrapper(const Mark& mark, const LogPage& page);
+  void see_error(const Mark& mark, const LogPage& page);
+  void see_suspect(const Mark& mark, const LogPage& page);
+  void see_ignored(const Mark& mark, const LogPage& page);
   void see_success();
   void pass_milestone();
   void end_calm(std::size_t row, bool brings_report);
   void revive_ignored();
   void forget_open_errors();
-  void keep_last_output(std::size_t offset, const FlatLog& log);
+  void keep_last_output(std::size_t offset, const LogPage& page);
 
   ClueList clues_;
   ErrorLines lines_;

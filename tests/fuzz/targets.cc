@@ -139,8 +139,8 @@ void fuzz_wheel(std::string_view input) {
 
 void fuzz_log(std::string_view input) {
   static const Signatures signatures = built_in_signatures();
-  static const Matcher matcher(signatures);
-  LogScanner scanner(matcher);
+  static const SignatureIndex index(signatures);
+  LogScanner scanner(index);
   scanner.feed(0, input.substr(0, input.size() / 2));
   scanner.feed(0, input.substr(input.size() / 2));
   diagnose_log(std::move(scanner).finish(), {}, Checks::log_only);

@@ -25,29 +25,30 @@ struct Example {
   std::string subject;
 };
 
-std::string flattened(const std::string& log) {
+LogPage page_of(const std::string& log) {
   FlatLog flat;
   flat.append(0, log);
-  flat.close();
-  return std::string(flat.text());
+  LogPage page;
+  flat.close(page);
+  return page;
 }
 
-/// One matcher for all examples, since making one takes longer than using it.
-class ExampleReader {
- public:
-  std::vector<Mark> marks_in(const std::string& log) {
-    const std::string text = flattened(log) + std::string(Matcher::reach, '\n');
-    std::vector<Mark> marks = matcher_.advance(text, text.size());
-    matcher_.shift(text.size());
-    return marks;
+std::string flattened(const std::string& log) { return page_of(log).text; }
+
+std::vector<Mark> marks_on(const LogPage& page) {
+  static const SignatureIndex index(test_signatures());
+  PageSurvey survey;
+  index.survey(page, survey);
+  std::vector<std::vector<OrderedSighting>> found;
+  for (std::size_t share = 0; share < Matcher::shares; ++share) {
+    found.push_back(Matcher(index, share).find(page, survey));
   }
+  return MarkMaker(index).settle(page, survey, found);
+}
 
- private:
-  Matcher matcher_{test_signatures()};
-};
-
-void expect_read_as(ExampleReader& reader, const Signature& signature, const Example& example) {
-  const std::vector<Mark> marks = reader.marks_in(example.log);
+void expect_read_as(const Signature& signature, const Example& example) {
+  const LogPage page = page_of(example.log);
+  const std::vector<Mark> marks = marks_on(page);
   if (signature.role == Signature::Role::hedge) {
     EXPECT_TRUE(std::ranges::any_of(marks, &Mark::is_hedged)) << example.log;
     return;
@@ -57,19 +58,18 @@ void expect_read_as(ExampleReader& reader, const Signature& signature, const Exa
     ADD_FAILURE() << signature.traits.source << " is not found in: " << example.log << " | but "
                   << (marks.empty() ? "nothing" : marks.front().signature->traits.source);
   } else if (signature.subject.empty()) {
-    EXPECT_EQ(mark->groups.at("subject"), example.subject)
+    EXPECT_EQ(details_of(*mark, page.text).at("subject"), example.subject)
         << signature.traits.source << ": " << example.log;
   }
 }
 
 TEST(Signatures, EachExampleAndTextIsReadAsItsSignature) {
-  ExampleReader reader;
   for (const Signature& signature : test_signatures()) {
     for (const std::string& example : signature.examples) {
-      expect_read_as(reader, signature, Example(example));
+      expect_read_as(signature, Example(example));
     }
     for (const std::string& text : signature.near ? Strings() : signature.texts) {
-      expect_read_as(reader, signature, Example(text));
+      expect_read_as(signature, Example(text));
     }
   }
 }

@@ -1,0 +1,86 @@
+#include "logs/page_patterns.h"
+
+namespace underpin {
+namespace {
+
+/// Where sightings are dense, one search for what is near serves all that lie this close.
+constexpr std::size_t near_stride = 16384;
+/// RE2 reads the groups of a small pattern several times as fast. So many matches on one page pay
+/// for compiling the narrowed one.
+constexpr std::size_t matches_worth_compiling = 64;
+
+}  // namespace
+
+void PagePatterns::turn_to(const LogPage& page, const PageSurvey& survey) {
+  text_ = page.text;
+  trigrams_ = survey.trigrams ? &*survey.trigrams : nullptr;
+  ++page_number_;
+}
+
+PagePatterns::Knowledge& PagePatterns::knowledge_of(const LazyPattern& pattern) {
+  Knowledge& known = known_[&pattern];
+  if (known.page_number != page_number_) {
+    known = {.page_number = page_number_,
+             .narrowed = trigrams_ != nullptr ? trigrams_->narrowed(pattern.expression())
+                                              : std::string(pattern.expression()),
+             .reader = std::move(known.reader)};
+  }
+  return known;
+}
+
+bool PagePatterns::found_near(const LazyPattern& pattern, const Sighting& sighting) {
+  Knowledge& known = knowledge_of(pattern);
+  if (!known.narrowed) {
+    return false;
+  }
+  const auto [from, to] = surroundings_of(sighting, text_);
+  std::optional<Pattern::Span>& first = known.first_match;
+  if (first && first->begin >= from && first->end <= to) {
+    return true;
+  }
+  if (from < known.searched.begin || to > known.searched.end || (first && first->begin < from)) {
+    const bool is_dense = !first && from < known.searched.end;
+    known.searched = {from, std::min(to + (is_dense ? near_stride : 0), text_.size())};
+    first = pattern->find(text_, from, known.searched.end);
+  }
+  return first && first->begin < to && (first->end <= to || pattern->find(text_, from, to));
+}
+
+Pattern::Groups PagePatterns::own_groups(const Sighting& sighting) {
+  const Pattern::Span span = {sighting.begin, sighting.end};
+  Knowledge& known = knowledge_of(*sighting.pattern);
+  if (!known.narrowed || ++known.matches_read < matches_worth_compiling) {
+    return (*sighting.pattern)->groups_of(text_, span);
+  }
+  if (!known.reader || (known.matches_read == matches_worth_compiling &&
+                        known.reader->expression() != *known.narrowed)) {
+    known.reader.emplace(*known.narrowed);
+  }
+  return known.reader->groups_of(text_, span);
+}
+
+bool PagePatterns::may_have_more_groups(const Signature& signature) {
+  const auto may_give_some = [&](const LazyPattern& pattern) {
+    return pattern && may_match(pattern) && contains_text(pattern.expression(), "(?P<");
+  };
+  return may_give_some(signature.near) || may_give_some(signature.details_near);
+}
+
+Pattern::Groups PagePatterns::groups(const Sighting& sighting) {
+  return may_have_more_groups(*sighting.signature) ? details_of(sighting, text_)
+                                                   : own_groups(sighting);
+}
+
+std::string PagePatterns::group(const Sighting& sighting, const std::string& name) {
+  const std::string opening = "(?P<" + name + "__";
+  const auto may_give_it = [&](const LazyPattern& pattern) {
+    return pattern && contains_text(pattern.expression(), opening) && may_match(pattern);
+  };
+  std::string own = may_give_it(*sighting.pattern) ? std::move(own_groups(sighting)[name]) : "";
+  const Signature& signature = *sighting.signature;
+  return own.empty() && (may_give_it(signature.near) || may_give_it(signature.details_near))
+             ? details_of(sighting, text_)[name]
+             : own;
+}
+
+}  // namespace underpin
