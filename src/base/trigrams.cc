@@ -164,8 +164,7 @@ class Narrower {
 
 }  // namespace
 
-void Trigrams::take(std::string_view text) {
-  seen_.assign(std::size_t{1} << slot_bits, 0);
+Trigrams::Trigrams(std::string_view text) : seen_(std::size_t{1} << slot_bits) {
   std::uint8_t* const seen = seen_.data();
   std::uint32_t folded = 0;
   for (const char byte : text) {

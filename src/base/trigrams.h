@@ -12,8 +12,7 @@ namespace underpin {
 /// parts of an expression cannot match there, at a cost that does not depend on the text's size.
 class Trigrams {
  public:
-  /// Forgets the last text, and keeps its memory.
-  void take(std::string_view text);
+  explicit Trigrams(std::string_view text);
 
   /// `folded` has the three bytes, the last one lowest. A few that the text lacks are reported too.
   bool has(std::uint32_t folded) const { return seen_[slot_of(folded)] != 0; }

@@ -46,17 +46,24 @@ bool PagePatterns::found_near(const LazyPattern& pattern, const Sighting& sighti
   return first && first->begin < to && (first->end <= to || pattern->find(text_, from, to));
 }
 
-Pattern::Groups PagePatterns::own_groups(const Sighting& sighting) {
-  const Pattern::Span span = {sighting.begin, sighting.end};
+const Pattern::Groups& PagePatterns::own_groups(const Sighting& sighting) {
   Knowledge& known = knowledge_of(*sighting.pattern);
+  // Each rank of a job prints the same message. \b and $ look at one byte beyond it.
+  const bool is_inside = sighting.begin > 0 && sighting.end < text_.size();
+  const std::string_view message =
+      is_inside ? text_.substr(sighting.begin - 1, sighting.end - sighting.begin + 2) : "";
+  if (std::exchange(known.last_message, message) == message && is_inside) {
+    return known.last_groups;
+  }
+  const Pattern::Span span = {sighting.begin, sighting.end};
   if (!known.narrowed || ++known.matches_read < matches_worth_compiling) {
-    return (*sighting.pattern)->groups_of(text_, span);
+    return known.last_groups = (*sighting.pattern)->groups_of(text_, span);
   }
   if (!known.reader || (known.matches_read == matches_worth_compiling &&
                         known.reader->expression() != *known.narrowed)) {
     known.reader.emplace(*known.narrowed);
   }
-  return known.reader->groups_of(text_, span);
+  return known.last_groups = known.reader->groups_of(text_, span);
 }
 
 bool PagePatterns::may_have_more_groups(const Signature& signature) {
@@ -76,11 +83,16 @@ std::string PagePatterns::group(const Sighting& sighting, const std::string& nam
   const auto may_give_it = [&](const LazyPattern& pattern) {
     return pattern && contains_text(pattern.expression(), opening) && may_match(pattern);
   };
-  std::string own = may_give_it(*sighting.pattern) ? std::move(own_groups(sighting)[name]) : "";
+  if (may_give_it(*sighting.pattern)) {
+    const Pattern::Groups& own = own_groups(sighting);
+    if (const auto group = own.find(name); group != own.end() && !group->second.empty()) {
+      return group->second;
+    }
+  }
   const Signature& signature = *sighting.signature;
-  return own.empty() && (may_give_it(signature.near) || may_give_it(signature.details_near))
+  return may_give_it(signature.near) || may_give_it(signature.details_near)
              ? details_of(sighting, text_)[name]
-             : own;
+             : "";
 }
 
 }  // namespace underpin

@@ -28,8 +28,8 @@ class PagePatterns {
   /// What details_of() gives, though it may lack groups that are empty.
   Pattern::Groups groups(const Sighting& sighting);
 
-  /// The groups of the sighting's own pattern, likewise.
-  Pattern::Groups own_groups(const Sighting& sighting);
+  /// The groups of the sighting's own pattern, likewise. They last until the next call.
+  const Pattern::Groups& own_groups(const Sighting& sighting);
 
   /// Whether details_of() may give more than own_groups().
   bool may_have_more_groups(const Signature& signature);
@@ -38,6 +38,8 @@ class PagePatterns {
   struct Knowledge {
     std::size_t page_number = 0;
     std::optional<std::string> narrowed;  ///< nothing if it cannot match
+    std::string_view last_message;
+    Pattern::Groups last_groups;
     std::size_t matches_read = 0;
     Pattern::Span searched;
     std::optional<Pattern::Span> first_match;  ///< within `searched`

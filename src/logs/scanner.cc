@@ -88,9 +88,10 @@ void LogScanner::run_round(const std::function<void()>& fill_next) {
     jobs.push_back(fill_next);
   }
   add_job(marking, [this](Sheet& sheet) {
-    sheet.marks = mark_maker_->settle(sheet.page, sheet.survey, sheet.sightings);
+    sheet.marks = mark_maker_->settle(sheet.page, sheet.survey, std::exchange(sheet.sightings, {}));
+    sheet.survey = {};
   });
-  add_job(judging, [this](const Sheet& sheet) { judge(sheet); });
+  add_job(judging, [this](Sheet& sheet) { judge(sheet.page, std::exchange(sheet.marks, {})); });
   for (std::size_t share = 0; share < Matcher::shares; ++share) {
     add_job(matching, [this, share](Sheet& sheet) {
       sheet.sightings.at(share) = matchers_[share].find(sheet.page, sheet.survey);
@@ -99,18 +100,17 @@ void LogScanner::run_round(const std::function<void()>& fill_next) {
   // Surveys need no order. As small jobs at the end, they keep all threads busy until it.
   Bundle& filled = bundle_at(surveying);
   for (Sheet& sheet : std::span(filled.sheets).first(filled.count)) {
-    jobs.emplace_back([this, &sheet] { index_->survey(sheet.page, sheet.survey); });
+    jobs.emplace_back([this, &sheet] { sheet.survey = index_->survey(sheet.page); });
   }
   in_parallel(jobs.size(), [&](std::size_t job) { jobs[job](); });
 }
 
-void LogScanner::judge(const Sheet& sheet) {
-  const LogPage& page = sheet.page;
+void LogScanner::judge(const LogPage& page, const std::vector<Mark>& marks) {
   if (opening_.empty()) {
     opening_ = page.text;
   }
   landmarks_.insert(landmarks_.end(), page.landmarks.begin(), page.landmarks.end());
-  for (const Mark& mark : sheet.marks) {
+  for (const Mark& mark : marks) {
     pass_landmarks(mark.place.piece);
     steps_.see(mark, page);
   }

@@ -51,7 +51,7 @@ class LogScanner {
     std::vector<Mark> marks;
   };
 
-  /// Enough to be worth a thread. Its sheets are used again, with their memory.
+  /// Enough to be worth a thread. Its pages are used again, with their memory.
   struct Bundle {
     std::array<Sheet, 4> sheets;
     std::size_t count = 0;
@@ -62,7 +62,7 @@ class LogScanner {
   Bundle& bundle_at(Station station);
   void fill(int channel, std::string_view& bytes);
   void run_round(const std::function<void()>& fill_next = {});
-  void judge(const Sheet& sheet);
+  void judge(const LogPage& page, const std::vector<Mark>& marks);
   void pass_landmarks(std::size_t piece);
 
   std::function<const Signatures&()> signatures_;

@@ -50,15 +50,14 @@ SignatureIndex::SignatureIndex(const Signatures& signatures) {
   prefilter_ = Prefilter(anchors.texts());
 }
 
-void SignatureIndex::survey(const LogPage& page, PageSurvey& survey) const {
+PageSurvey SignatureIndex::survey(const LogPage& page) const {
   // A hit sends some patterns over a thousand bytes, and trigrams cost a third of that per byte.
   constexpr std::size_t bytes_worth_a_hit = 4096;
-  survey.hits = prefilter_.find(page.text, page.own_begin(), page.own_end());
-  if (survey.hits.size() * bytes_worth_a_hit < page.text.size()) {
-    survey.trigrams.reset();
-  } else {
-    (survey.trigrams ? *survey.trigrams : survey.trigrams.emplace()).take(page.text);
+  PageSurvey survey{prefilter_.find(page.text, page.own_begin(), page.own_end())};
+  if (survey.hits.size() * bytes_worth_a_hit >= page.text.size()) {
+    survey.trigrams.emplace(page.text);
   }
+  return survey;
 }
 
 }  // namespace underpin

@@ -13,7 +13,7 @@ namespace underpin {
 /// What one quick pass over a page shows.
 struct PageSurvey {
   std::vector<Prefilter::Hit> hits;
-  std::optional<Trigrams> trigrams;  ///< only if the hits are many enough to pay for them
+  std::optional<Trigrams> trigrams = {};  ///< only if the hits are many enough to pay for them
 };
 
 /// Leads from the fixed text on a page to the patterns that may match there. The signatures must
@@ -33,7 +33,7 @@ class SignatureIndex {
 
   explicit SignatureIndex(const Signatures& signatures);
 
-  void survey(const LogPage& page, PageSurvey& survey) const;
+  PageSurvey survey(const LogPage& page) const;
 
   const std::vector<Wording>& wordings() const { return wordings_; }
   /// For each anchor, the wordings that have it.

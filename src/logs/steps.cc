@@ -8,24 +8,9 @@ namespace {
 using Role = Signature::Role;
 using Standing = Clue::Standing;
 
-constexpr std::size_t most_values_per_fact = 256;
 constexpr std::size_t most_kept_clues = 64;
 /// A script that does so much more after an error, and all goes well, has not missed anything.
 constexpr std::size_t works_that_show_survival = 2;
-
-void note_facts(LogFacts& facts, const Pattern::Groups& groups) {
-  for (const auto& [name, value] : groups) {
-    if (value.empty()) {
-      continue;
-    }
-    Strings& values = facts[name];
-    std::erase(values, value);
-    if (values.size() == most_values_per_fact) {
-      values.erase(values.begin());
-    }
-    values.push_back(value);
-  }
-}
 
 /// Whether the machine's fault that `clue` shows is known to bring about one of the step's.
 bool leads_into(const Clue& clue, const LogStep& step) {
@@ -61,7 +46,7 @@ void LogSteps::see(const Mark& mark, const LogPage& page) {
   const std::size_t row = mark.place.row;
   switch (mark.signature->role) {
     case Role::fact:
-      note_facts(facts_, mark.facts);
+      facts_.note(mark.facts);
       break;
     case Role::stage:
       end_stage(row, false);
@@ -256,7 +241,7 @@ LogReading LogSteps::finish(const LogPage& page) && {
                      .has_verdict = judged_.has_value(),
                      .has_succeeded = has_succeeded_ && !failed,
                      .is_suspect = last.has_suspect,
-                     .facts = std::move(facts_)};
+                     .facts = std::move(facts_).finish()};
   for (Clue& clue : earlier_) {
     if (clue.standing == Standing::warning &&
         (failed ? !bears_on(clue, *failed, reading.has_verdict) : has_succeeded_)) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "logs/outline.h"
+#include "logs/recent_facts.h"
 #include "logs/tracker.h"
 
 namespace underpin {
@@ -49,7 +50,7 @@ class LogSteps {
   std::size_t stage_row_ = 0;
   std::size_t episodes_ = 0;
   std::vector<Clue> earlier_;  ///< of the commands that did not end the run
-  LogFacts facts_;
+  RecentFacts facts_;
 };
 
 }  // namespace underpin

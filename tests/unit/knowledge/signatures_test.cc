@@ -37,8 +37,7 @@ std::string flattened(const std::string& log) { return page_of(log).text; }
 
 std::vector<Mark> marks_on(const LogPage& page) {
   static const SignatureIndex index(test_signatures());
-  PageSurvey survey;
-  index.survey(page, survey);
+  const PageSurvey survey = index.survey(page);
   std::vector<std::vector<OrderedSighting>> found;
   for (std::size_t share = 0; share < Matcher::shares; ++share) {
     found.push_back(Matcher(index, share).find(page, survey));
