@@ -30,11 +30,10 @@ class CmakeReader {
     for (const auto& [name, value] : options.definitions()) {
       variables_[name] = truth_of_value(value);
     }
-    walk_sources(top_, [&](const fs::path& file) {
-      if (file.extension() == ".cmake") {
-        modules_.emplace(file.stem(), file);
-      }
-    });
+    const auto is_module = [](std::string_view name) { return name.ends_with(".cmake"); };
+    for (const fs::path& file : find_sources(top_, is_module)) {
+      modules_.emplace(file.stem(), file);
+    }
   }
 
   Declarations read() && {

@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "cmake/syntax.h"
 #include "system/mapped_file.h"
+#include "system/tree_search.h"
 
 namespace underpin {
 namespace {
@@ -82,6 +83,10 @@ bool may_name(const CmakeCall& call, const fs::path& file) {
                          wanted.native().ends_with('/' + written + ".cmake")));
 }
 
+bool is_source_folder(const fs::path& folder) {
+  return !folder.filename().native().starts_with('.') && !is_file(folder / "CMakeCache.txt");
+}
+
 }  // namespace
 
 CmakeCache read_cmake_cache(const fs::path& build_folder) {
@@ -147,21 +152,27 @@ bool is_cmake_file(const fs::path& file) {
 }
 
 bool walk_sources(const fs::path& top, const std::function<void(const fs::path& file)>& visit) {
-  const auto is_source = [](const fs::path& folder) {
-    return !folder.filename().native().starts_with('.') && !is_file(folder / "CMakeCache.txt");
-  };
-  return walk_files(top, most_source_entries, is_source, visit);
+  return walk_files(top, most_source_entries, is_source_folder, visit);
+}
+
+Paths find_sources(const fs::path& top,
+                   const std::function<bool(std::string_view name)>& is_wanted) {
+  const auto wants = [&](const fs::path&, std::string_view name) { return is_wanted(name); };
+  return search_tree(top, {is_source_folder, wants}).files;
 }
 
 CmakeProject::CmakeProject(const fs::path& source_folder) : top_(real_path(source_folder)) {
-  walk_sources(top_, [&](const fs::path& file) {
+  const auto describes_build = [](std::string_view name) {
+    return is_cmake_file(name) || name.ends_with(".sh") || name == "setup.py" ||
+           name == "build.py" || name == "CMakePresets.json";
+  };
+  for (const fs::path& file : find_sources(top_, describes_build)) {
     if (is_cmake_file(file)) {
       std::ranges::move(parse_cmake(text_of(file), file), std::back_inserter(calls_));
-    } else if (file.extension() == ".sh" || file.filename() == "setup.py" ||
-               file.filename() == "build.py" || file.filename() == "CMakePresets.json") {
+    } else {
       scripts_.push_back(file);
     }
-  });
+  }
 }
 
 std::optional<CmakeCall> CmakeProject::definition_of_target(const std::string& target) const {

@@ -39,6 +39,10 @@ bool is_cmake_file(const fs::path& file);
 /// Returns false if there were too many to visit all.
 bool walk_sources(const fs::path& top, const std::function<void(const fs::path& file)>& visit);
 
+/// Those of these files that have a wanted name, however much data lies beside them.
+Paths find_sources(const fs::path& top,
+                   const std::function<bool(std::string_view name)>& is_wanted);
+
 /// A project's CMake files as text. Nothing is evaluated, so names that are computed are not seen.
 class CmakeProject {
  public:

@@ -5,11 +5,11 @@
 #include "base/pattern.h"
 #include "machine/python.h"
 #include "supply/fitness.h"
+#include "system/tree_search.h"
 
 namespace underpin {
 namespace {
 
-constexpr std::size_t most_entries_per_place = 50'000;
 constexpr std::size_t most_loads_per_place = 500;
 constexpr std::size_t most_importers = 16;
 
@@ -89,7 +89,7 @@ Paths importers_at(const fs::path& place, const std::function<bool(const fs::pat
   Paths found;
   std::size_t loads = 0;
   const auto consider = [&](const fs::path& file) {
-    if (loads < most_loads_per_place && found.size() < most_importers && is_wanted(file)) {
+    if (loads < most_loads_per_place && found.size() < most_importers) {
       ++loads;
       const auto process = load_importer(loader, file, host);
       if (process && contains(missing_sonames(*process), soname)) {
@@ -101,8 +101,11 @@ Paths importers_at(const fs::path& place, const std::function<bool(const fs::pat
     const auto is_visible = [](const fs::path& folder) {
       return !folder.filename().native().starts_with('.') && folder.parent_path() != "/";
     };
-    walk_files(place, most_entries_per_place, is_visible, consider);
-  } else {
+    const auto wants = [&](const fs::path& folder, std::string_view name) {
+      return is_wanted(folder / name);
+    };
+    std::ranges::for_each(search_tree(place, {is_visible, wants}).files, consider);
+  } else if (is_wanted(place)) {
     consider(place);
   }
   return found;

@@ -1,10 +1,10 @@
 #include "doctor/python_environment.h"
 
 #include "base/escape.h"
-#include "environments/faults.h"
 #include "loader/script.h"
 #include "machine/conda.h"
 #include "python/choice.h"
+#include "system/parallel.h"
 #include "why/why.h"
 
 namespace underpin {
@@ -71,20 +71,24 @@ Strings native_modules(const Inventory& inventory) {
 
 /// The errors of `why --import`. All modules share one model of the process, which is quick, and
 /// each that fails there is asked alone.
-Findings failing_imports(const Inventory& inventory, const Environment& environment) {
-  const std::string python = inventory.python().program;
-  const Strings modules = native_modules(inventory);
+Findings failing_imports(const std::shared_ptr<const CheckedPackages>& packages,
+                         const Environment& environment) {
+  const auto ask = [&](const Strings& imports) {
+    return ask_why({.imports = imports,
+                    .python = packages->inventory().python().program,
+                    .packages = packages},
+                   environment);
+  };
+  const Strings modules = native_modules(packages->inventory());
   Findings errors;
   if (modules.empty()) {
     return errors;
   }
-  for (const TargetVerdict& verdict :
-       ask_why({.imports = modules, .python = python}, environment).targets) {
+  for (const TargetVerdict& verdict : ask(modules).targets) {
     if (verdict.loads || verdict.module.empty()) {
       continue;
     }
-    for (Finding& finding :
-         ask_why({.imports = {verdict.module}, .python = python}, environment).findings) {
+    for (Finding& finding : ask({verdict.module}).findings) {
       // Neither the current folder nor a driver is a part of the environment.
       if (finding.severity == Severity::error &&
           finding.cause != Cause::source_tree_shadows_package &&
@@ -108,11 +112,15 @@ bool is_worth_telling(const PackageFault& fault, const Inventory& inventory) {
          (package != nullptr && !package->binaries().empty());
 }
 
-Findings judge_installed(const Inventory& inventory, const Environment& environment) {
+Findings judge_installed(const std::shared_ptr<const CheckedPackages>& packages,
+                         const Environment& environment) {
+  const Inventory& inventory = packages->inventory();
   const auto all = [](const PackageRecord&) { return true; };
-  Findings findings = failing_imports(inventory, environment);
-  for (PackageFault& fault :
-       judge_packages(inventory, environment, find_damage(inventory, all), all)) {
+  Findings findings;
+  PackageFaults faults;
+  side_by_side({[&] { findings = failing_imports(packages, environment); },
+                [&] { faults = judge_packages(inventory, environment, packages->damage(), all); }});
+  for (PackageFault& fault : faults) {
     if (!is_worth_telling(fault, inventory) ||
         std::ranges::count(findings, fault.finding.summary, &Finding::summary) > 0) {
       continue;
@@ -135,12 +143,11 @@ std::string kind_of_environment(const fs::path& prefix) {
 
 }  // namespace
 
-std::optional<PythonEnvironment> check_python_environment(const std::string& python,
-                                                          const Machine& machine,
-                                                          const Environment& environment) {
-  std::optional<Inventory> inventory;
+std::optional<PythonCheck> PythonCheck::of(const std::string& python,
+                                           const Environment& environment) {
+  PythonCheck check;
   try {
-    inventory.emplace(PythonInstallation::find(
+    check.packages_ = std::make_shared<CheckedPackages>(PythonInstallation::find(
         python.empty() ? default_python(environment).value_or("").native() : python, environment,
         Root()));
   } catch (const Error&) {
@@ -149,23 +156,35 @@ std::optional<PythonEnvironment> check_python_environment(const std::string& pyt
     }
     return std::nullopt;
   }
-  PythonEnvironment checked{inventory->python().program, inventory->python().abi.name(),
-                            kind_of_environment(inventory->prefix()), inventory->packages().size()};
   try {
-    checked.findings = judge_installed(*inventory, environment);
+    check.in_packages_ = judge_installed(check.packages_, environment);
   } catch (const Error& obstacle) {
-    checked.findings = {{Cause::undetermined, "python", Severity::note,
-                         format("the Python's packages were not checked: {}", obstacle.what())}};
+    check.in_packages_ = {{Cause::undetermined, "python", Severity::note,
+                           format("the Python's packages were not checked: {}", obstacle.what())}};
   }
-  for (const FrameworkBuild& build : framework_builds(*inventory)) {
+  if (python.empty()) {
+    check.in_pip_ = judge_pip(check.packages_->inventory(), environment);
+  }
+  return check;
+}
+
+PythonEnvironment PythonCheck::verdict_with(const GpuStack& gpu) const {
+  const Inventory& inventory = packages_->inventory();
+  PythonEnvironment checked{inventory.python().program,
+                            inventory.python().abi.name(),
+                            kind_of_environment(inventory.prefix()),
+                            inventory.packages().size(),
+                            {},
+                            in_packages_};
+  for (const FrameworkBuild& build : framework_builds(inventory)) {
     checked.frameworks.push_back({build.package->name, build.package->version, build.variant()});
-    add_findings(checked.findings, judge_variant(build, *inventory, machine.gpu));
+    add_findings(checked.findings, judge_variant(build, inventory, gpu));
   }
-  if (const PackageRecord* numpy = inventory->find("numpy")) {
+  if (const PackageRecord* numpy = inventory.find("numpy")) {
     checked.frameworks.push_back({numpy->name, numpy->version});
   }
-  if (const auto pip = python.empty() ? judge_pip(*inventory, environment) : std::nullopt) {
-    checked.findings.push_back(*pip);
+  if (in_pip_) {
+    checked.findings.push_back(*in_pip_);
   }
   return checked;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "environments/builds.h"
+#include "environments/checked_packages.h"
 #include "machine/machine.h"
 #include "model/finding.h"
 
@@ -22,11 +23,20 @@ struct PythonEnvironment {
   Findings findings = {};
 };
 
-/// An empty `python` means the one on PATH; nothing if that is no CPython 3. For one that is named,
-/// that is an Error.
-std::optional<PythonEnvironment> check_python_environment(const std::string& python,
-                                                          const Machine& machine,
-                                                          const Environment& environment);
+/// The check of a Python's packages. Its slow part needs nothing of the machine.
+class PythonCheck {
+ public:
+  /// An empty `python` means the one on PATH; nothing if that is no CPython 3. For one that is
+  /// named, that is an Error.
+  static std::optional<PythonCheck> of(const std::string& python, const Environment& environment);
+
+  PythonEnvironment verdict_with(const GpuStack& gpu) const;
+
+ private:
+  std::shared_ptr<const CheckedPackages> packages_;
+  Findings in_packages_;
+  std::optional<Finding> in_pip_;
+};
 
 /// Whether a framework is the right build for the GPUs and the driver that are here.
 Findings judge_variant(const FrameworkBuild& build, const Inventory& inventory,

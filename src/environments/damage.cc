@@ -6,6 +6,7 @@
 #include "environments/package_remedies.h"
 #include "python/installed.h"
 #include "python/site.h"
+#include "system/parallel.h"
 
 namespace underpin {
 namespace {
@@ -213,9 +214,8 @@ PackageFault replaced_package(const PackageRecord& record, const PackageRecord& 
           left ? package.modules : Strings()};
 }
 
-void add_faults_of(const PackageRecord& package, const Inventory& inventory,
+void add_faults_of(const PackageRecord& package, const Damage& damage, const Inventory& inventory,
                    PackageFaults& faults) {
-  const Damage damage = damage_to(package, inventory);
   if (damage.gone.empty() && damage.broken.empty() && damage.changed.empty() &&
       damage.overwritten.empty()) {
     return;
@@ -249,18 +249,24 @@ void add_faults_of(const PackageRecord& package, const Inventory& inventory,
 }  // namespace
 
 PackageFaults find_damage(const Inventory& inventory, const PackageFilter& is_wanted) {
-  PackageFaults faults;
+  std::vector<const PackageRecord*> wanted;
   for (const PackageRecord& package : inventory.conda_packages()) {
     if (is_wanted(package)) {
-      add_faults_of(package, inventory, faults);
+      wanted.push_back(&package);
     }
   }
   for (const PackageRecord& package : inventory.packages()) {
     // conda and the distributions change files after the list is made.
     if ((package.installer == Installer::pip || package.installer == Installer::uv) &&
         is_wanted(package)) {
-      add_faults_of(package, inventory, faults);
+      wanted.push_back(&package);
     }
+  }
+  const std::vector<Damage> damage = map_in_parallel(
+      wanted, [&](const PackageRecord* package) { return damage_to(*package, inventory); });
+  PackageFaults faults;
+  for (std::size_t index = 0; index < wanted.size(); ++index) {
+    add_faults_of(*wanted[index], damage[index], inventory, faults);
   }
   return faults;
 }

@@ -1,6 +1,7 @@
 #include "machine/compile_probes.h"
 
 #include "machine/tools.h"
+#include "system/parallel.h"
 #include "system/probe_files.h"
 
 namespace underpin {
@@ -60,8 +61,9 @@ class CompileProbe {
     });
   }
 
-  Trial compile_cuda(const Toolkit& toolkit, Strings flags) const {
-    flags.insert(flags.begin(), {toolkit.nvcc, "-c"});
+  Trial compile_cuda(const Toolkit& toolkit, Strings flags, const Strings& mode = {"-c"}) const {
+    flags.insert(flags.begin(), mode.begin(), mode.end());
+    flags.insert(flags.begin(), toolkit.nvcc);
     return compile(flags, "probe.cu", probes::nvcc_source(),
                    file_stamp(toolkit.prefix / "include/crt/host_config.h"));
   }
@@ -136,25 +138,44 @@ Strings cxx_command(const Environment& environment) {
   return {};
 }
 
+std::optional<Compilation> try_cxx(const CompileProbe& probe, const Prober& prober) {
+  const Strings command = cxx_command(prober.environment());
+  if (command.empty()) {
+    return std::nullopt;
+  }
+  Compilation cxx{command.front(), probe.compile(command, "probe.cc", cxx_probe_source)};
+  const std::string banner = ask_banner(command.front(), "--version", prober).output;
+  if (contains_text(banner, "Free Software Foundation")) {
+    cxx.gcc_version = version_in_banner(banner);
+  }
+  return cxx;
+}
+
 }  // namespace
 
 Compilations try_compilers(const ToolCopies& tools, const CudaStack& cuda, const Prober& prober) {
   const CompileProbe probe(tools, prober);
   Compilations result;
-  if (const Strings command = cxx_command(prober.environment()); !command.empty()) {
-    result.cxx = {command.front(), probe.compile(command, "probe.cc", cxx_probe_source)};
-    const std::string banner = ask_banner(command.front(), "--version", prober).output;
-    if (contains_text(banner, "Free Software Foundation")) {
-      result.cxx->gcc_version = version_in_banner(banner);
-    }
-  }
+  const auto compile_cxx = [&] { result.cxx = try_cxx(probe, prober); };
   if (cuda.toolkits.empty()) {
+    compile_cxx();
     return result;
   }
   const Toolkit& toolkit = cuda.toolkits.front();
-  const std::string host = prober.environment().get("CUDAHOSTCXX").value_or("");
-  result.nvcc = {toolkit.nvcc,
-                 probe.compile_cuda(toolkit, host.empty() ? Strings() : Strings{"-ccbin", host})};
+  const std::string compiler = prober.environment().get("CUDAHOSTCXX").value_or("");
+  const Strings flags = compiler.empty() ? Strings() : Strings{"-ccbin", compiler};
+  // nvcc reads the headers for the host, and then for the device. Two commands do both at once.
+  Trial host;
+  Trial device;
+  side_by_side(
+      {[&] { host = probe.compile_cuda(toolkit, flags, {"-c", "-DHEADERS_FOR_HOST_ONLY"}); },
+       [&] { device = probe.compile_cuda(toolkit, flags, {"-ptx"}); }, compile_cxx});
+  result.nvcc = {toolkit.nvcc, host};
+  // Side by side they may lack memory or processes, and some of the user's flags rule out -ptx.
+  // So only the plain command can tell that nvcc does not compile.
+  if (!host.timed_out && !(host.succeeded() && device.succeeded())) {
+    result.nvcc->trial = probe.compile_cuda(toolkit, flags);
+  }
   if (!result.nvcc->trial.succeeded() && !result.nvcc->trial.timed_out) {
     find_working_way(result, tools, toolkit, prober);
   }

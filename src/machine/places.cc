@@ -12,8 +12,6 @@
 namespace underpin {
 namespace {
 
-constexpr std::size_t most_project_entries = 50'000;
-
 /// These name a folder without meaning that software is installed there.
 constexpr auto uninformative_variables = std::to_array<std::string_view>(
     {"HOME", "OLDPWD", "PWD", "TEMP", "TMP", "TMPDIR", "XDG_RUNTIME_DIR", "_"});
@@ -147,7 +145,18 @@ Paths installation_prefixes(const Environment& environment, const Paths& named_f
   return prefixes;
 }
 
+bool is_searched_in_project(const fs::path& folder) {
+  const std::string name = folder.filename();
+  // A tool that is started in / must not wander into /proc or other people's folders.
+  return !name.starts_with('.') && name != "node_modules" && name != "__pycache__" &&
+         folder.parent_path() != "/";
+}
+
 }  // namespace
+
+bool is_sought_in_project(Need::Kind kind) {
+  return kind != Need::Kind::python_module && kind != Need::Kind::perl_module;
+}
 
 Paths prefixes_around(const Paths& folders) {
   Paths prefixes;
@@ -168,22 +177,7 @@ Paths folders_in_prefix(Need::Kind kind, const fs::path& prefix) {
   return folders;
 }
 
-Paths project_folders() {
-  Paths folders = {real_path(".")};
-  const auto enter = [&](const fs::path& folder) {
-    const std::string name = folder.filename();
-    const bool is_skipped =
-        name.starts_with('.') || name == "node_modules" || name == "__pycache__";
-    // A tool that is started in / must not wander into /proc or other people's folders.
-    if (is_skipped || folder.parent_path() == "/") {
-      return false;
-    }
-    folders.push_back(folder);
-    return true;
-  };
-  walk_files(real_path("."), most_project_entries, enter, [](const fs::path&) {});
-  return folders;
-}
+Paths project_folders() { return search_tree(real_path("."), {is_searched_in_project}).folders; }
 
 Places::Places(const Environment& environment)
     : named_(folders_in_variables(environment)),
@@ -194,16 +188,32 @@ Places::Places(const Environment& environment)
   }
 }
 
+const TreeContents& Places::project() const {
+  const auto may_be_library = [](const fs::path&, std::string_view name) {
+    return contains_text(name, ".so") || name.ends_with(".a");
+  };
+  return project_ ? *project_
+                  : project_.emplace(
+                        search_tree(real_path("."), {is_searched_in_project, may_be_library}));
+}
+
+Paths Places::project_folders_for(Need::Kind kind) const {
+  Paths folders;
+  if (kind == Need::Kind::library || kind == Need::Kind::link_library) {
+    std::ranges::transform(project().files, std::back_inserter(folders), &fs::path::parent_path);
+    folders.erase(std::ranges::unique(folders).begin(), folders.end());
+    return folders;
+  }
+  std::ranges::copy_if(project().folders, std::back_inserter(folders), [&](const fs::path& folder) {
+    return kind != Need::Kind::program || folder.filename() == "bin";
+  });
+  return folders;
+}
+
 Paths Places::folders_for(Need::Kind kind) const {
   Paths folders;
-  if (kind != Need::Kind::python_module &&
-      kind != Need::Kind::perl_module) {  // any folder would pass for a package
-    if (project_.empty()) {
-      project_ = project_folders();
-    }
-    std::ranges::copy_if(project_, std::back_inserter(folders), [&](const fs::path& folder) {
-      return kind != Need::Kind::program || folder.filename() == "bin";
-    });
+  if (is_sought_in_project(kind)) {
+    folders = project_folders_for(kind);
     folders.insert(folders.end(), named_.begin(), named_.end());
   }
   std::ranges::copy(installed_folders(kind), std::back_inserter(folders));

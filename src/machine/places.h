@@ -6,6 +6,7 @@
 #include "machine/site_software.h"
 #include "model/need.h"
 #include "system/environment.h"
+#include "system/tree_search.h"
 
 namespace underpin {
 
@@ -24,13 +25,22 @@ class Places {
 
   const std::vector<Loadable>& loadables() const { return loadables_; }
 
+  /// False if the project is so large that a part of it was not searched.
+  bool has_whole_project() const { return project().is_complete; }
+
  private:
-  mutable Paths project_;  ///< walked on first use
+  const TreeContents& project() const;
+  Paths project_folders_for(Need::Kind kind) const;
+
+  mutable std::optional<TreeContents> project_;  ///< its folders and libraries, from the first use
   Paths named_;
   Paths prefixes_;
   Paths site_folders_;
   std::vector<Loadable> loadables_;
 };
+
+/// A module is not, since any folder would pass for a package.
+bool is_sought_in_project(Need::Kind kind);
 
 /// The folders in which one prefix keeps such files.
 Paths folders_in_prefix(Need::Kind kind, const fs::path& prefix);
@@ -41,8 +51,7 @@ Paths prefixes_around(const Paths& folders);
 /// The folders that compilers search for headers by default.
 Paths system_include_folders();
 
-/// The folders of the project in the current folder, shallowest first. Hidden ones are left out,
-/// and so is whatever lies beyond the first 50,000 entries.
+/// The folders of the project in the current folder, shallowest first. Hidden ones are left out.
 Paths project_folders();
 
 /// Where the tool that wants such a file looks for it now, in order. The loader and Python have

@@ -44,6 +44,7 @@ bool is_good_scratch(const fs::path& folder) {
 }  // namespace
 
 Trial Prober::run(const Strings& arguments, const fs::path& folder) const {
+  throw_if_interrupted();  // the probe of another thread may have caught the signal
   Environment environment = environment_;
   environment.unset("LANGUAGE");
   environment.set(environment.get("LC_ALL") ? "LC_ALL" : "LC_MESSAGES", "C");

@@ -6,7 +6,8 @@
 
 namespace underpin {
 
-/// Runs the small programs by which the machine is observed, each under a time limit.
+/// Runs the small programs by which the machine is observed, each under a time limit. Threads may
+/// share one.
 class Prober {
  public:
   enum class Cache { on, off };

@@ -1,6 +1,7 @@
 #include "machine/tools.h"
 
 #include <set>
+#include <utility>
 
 #include "base/pattern.h"
 #include "machine/places.h"
@@ -8,6 +9,7 @@
 #include "python/pyenv.h"
 #include "system/distinct_folders.h"
 #include "system/mapped_file.h"
+#include "system/parallel.h"
 #include "system/project_code.h"
 
 namespace underpin {
@@ -46,33 +48,70 @@ bool is_wrapper(const fs::path& program) {
          MappedFile(file, unreadable).bytes().starts_with("#!");
 }
 
-class ToolList {
- public:
-  explicit ToolList(const Prober& prober) : prober_(prober) {}
-
-  void add(const std::string& family, const fs::path& path, bool is_default) {
-    const auto kin = static_cast<std::size_t>(std::ranges::count(tools, family, &Tool::family));
-    if (kin == most_of_a_family || !is_program(path) ||
-        !seen_.emplace(family, real_path(path)).second) {
-      return;
+/// The programs that may be tools, each file once in a family. They have no version yet.
+ToolCopies tool_candidates(const Strings& families, const Environment& environment) {
+  ToolCopies candidates;
+  std::set<std::pair<std::string, fs::path>> seen;
+  const auto add = [&](const std::string& family, const fs::path& path, bool is_default) {
+    if (is_program(path) && seen.emplace(family, real_path(path)).second) {
+      candidates.push_back({family, path, "", is_default});
     }
-    const Trial banner = ask_banner(path, "--version", prober_);
-    const Tool tool{family, path, banner.succeeded() ? version_in_banner(banner.output) : "",
-                    is_default};
-    const auto is_wrapped = [&](const Tool& other) {
-      return other.family == family && other.version == tool.version && is_wrapper(path);
-    };
-    if (is_default || (!tool.version.empty() && std::ranges::none_of(tools, is_wrapped))) {
-      tools.push_back(tool);
+  };
+  if (contains(families, "python")) {
+    add("python", default_python(environment).value_or(""), true);
+  }
+  for (const std::string& family : families) {
+    add(family, first_on_path(family, environment).value_or(""), true);
+  }
+  const ProjectCode project_code(environment);
+  for (const fs::path& folder : tool_folders(environment)) {
+    for (const std::string& name : list_folder(folder)) {
+      if (const std::string family = family_of_program(name, families);
+          !family.empty() && !project_code.includes(folder / name)) {
+        add(family, folder / name, false);
+      }
     }
   }
+  return candidates;
+}
 
-  ToolCopies tools;
+/// clang and clang++ are one program with one version, and it is slow to start.
+bool is_same_clang(const Tool& one, const Tool& other) {
+  if (!one.family.starts_with("clang") || !other.family.starts_with("clang")) {
+    return false;
+  }
+  const fs::path file = real_path(one.path);
+  return file == real_path(other.path) && file.filename().native().starts_with("clang") &&
+         !is_wrapper(file);
+}
 
- private:
-  const Prober& prober_;
-  std::set<std::pair<std::string, fs::path>> seen_;
-};
+void ask_versions(ToolCopies& tools, const Prober& prober) {
+  std::vector<const Tool*> speakers;
+  for (const Tool& tool : tools) {
+    speakers.push_back(&*std::ranges::find_if(
+        tools, [&](const Tool& other) { return &other == &tool || is_same_clang(tool, other); }));
+  }
+  in_parallel(tools.size(), [&](std::size_t index) {
+    if (Tool& tool = tools[index]; speakers[index] == &tool) {
+      const Trial banner = ask_banner(tool.path, "--version", prober);
+      tool.version = banner.succeeded() ? version_in_banner(banner.output) : "";
+    }
+  });
+  for (std::size_t index = 0; index < tools.size(); ++index) {
+    tools[index].version = speakers[index]->version;
+  }
+}
+
+bool has_room_for(const Tool& tool, const ToolCopies& tools) {
+  return std::cmp_less(std::ranges::count(tools, tool.family, &Tool::family), most_of_a_family);
+}
+
+bool is_worth_listing(const Tool& tool, const ToolCopies& tools) {
+  const auto is_wrapped = [&](const Tool& other) {
+    return other.family == tool.family && other.version == tool.version && is_wrapper(tool.path);
+  };
+  return tool.is_default || (!tool.version.empty() && std::ranges::none_of(tools, is_wrapped));
+}
 
 }  // namespace
 
@@ -113,24 +152,24 @@ std::string version_in_banner(std::string_view banner) {
 }
 
 ToolCopies find_tools(const Strings& families, const Prober& prober) {
-  const Environment& environment = prober.environment();
-  ToolList list(prober);
-  if (contains(families, "python")) {
-    list.add("python", default_python(environment).value_or(""), true);
-  }
-  for (const std::string& family : families) {
-    list.add(family, first_on_path(family, environment).value_or(""), true);
-  }
-  const ProjectCode project_code(environment);
-  for (const fs::path& folder : tool_folders(environment)) {
-    for (const std::string& name : list_folder(folder)) {
-      if (const std::string family = family_of_program(name, families);
-          !family.empty() && !project_code.includes(folder / name)) {
-        list.add(family, folder / name, false);
+  const ToolCopies candidates = tool_candidates(families, prober.environment());
+  ToolCopies tools;
+  // In batches, so that a family which is full is asked no more.
+  for (auto next = candidates.begin(); next != candidates.end();) {
+    ToolCopies batch;
+    for (; next != candidates.end() && batch.size() < most_of_a_family; ++next) {
+      if (has_room_for(*next, tools)) {
+        batch.push_back(*next);
+      }
+    }
+    ask_versions(batch, prober);
+    for (const Tool& tool : batch) {
+      if (has_room_for(tool, tools) && is_worth_listing(tool, tools)) {
+        tools.push_back(tool);
       }
     }
   }
-  return list.tools;
+  return tools;
 }
 
 std::optional<fs::path> default_python(Environment environment) {

@@ -1,6 +1,7 @@
 #include "python/inventory.h"
 
 #include "python/site.h"
+#include "system/parallel.h"
 
 namespace underpin {
 
@@ -17,10 +18,13 @@ Inventory::Inventory(PythonInstallation python)
 }
 
 void Inventory::read_site(const fs::path& site) {
-  for (const std::string& entry : list_folder(site)) {
-    if (auto record = entry.ends_with(".dist-info") || entry.ends_with(".egg-info")
-                          ? PackageRecord::of_info_folder(site / entry)
-                          : std::nullopt) {
+  const auto read = [&](const std::string& entry) {
+    return entry.ends_with(".dist-info") || entry.ends_with(".egg-info")
+               ? PackageRecord::of_info_folder(site / entry)
+               : std::nullopt;
+  };
+  for (std::optional<PackageRecord>& record : map_in_parallel(list_folder(site), read)) {
+    if (record) {
       append_once(sites_, site);
       const bool is_first =
           by_name_.try_emplace(normal_project_name(record->name), packages_.size()).second;
@@ -31,8 +35,8 @@ void Inventory::read_site(const fs::path& site) {
 
 void Inventory::read_conda_meta() {
   const std::string site = own_site().lexically_relative(prefix());
-  for (const fs::path& file : glob_under(prefix(), "conda-meta/*.json")) {
-    std::optional<PackageRecord> record = PackageRecord::of_conda_meta(file);
+  for (std::optional<PackageRecord>& record :
+       map_in_parallel(glob_under(prefix(), "conda-meta/*.json"), PackageRecord::of_conda_meta)) {
     if (!record) {
       continue;
     }

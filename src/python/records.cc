@@ -53,32 +53,40 @@ ListedFile listed_by_conda(const Json& entry) {
   return {entry["_path"].text(), is_unchanged && size > 0 ? std::optional(size) : std::nullopt};
 }
 
-}  // namespace
-
-std::vector<ListedFile> parse_whole_file_record(std::string_view text) {
+std::vector<ListedFile> files_in_record(std::string_view text,
+                                        bool (*is_wanted)(std::string_view path)) {
   std::vector<ListedFile> files;
-  for (const std::string_view line : split(text, "\r\n")) {
+  while (!text.empty()) {
+    const std::string_view line(
+        text.begin(), std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
     const std::size_t last = line.rfind(',');
     const std::size_t first = last == 0 ? std::string_view::npos : line.rfind(',', last - 1);
     if (first == std::string_view::npos) {
       continue;
     }
     const std::string_view field = line.substr(0, first);
-    const std::string path = field.size() > 1 && field.starts_with('"')
-                                 ? replace_all(field.substr(1, field.size() - 2), "\"\"", "\"")
-                                 : std::string(field);
-    files.push_back({path, parse_number(line.substr(last + 1))});
+    std::string path = field.size() > 1 && field.starts_with('"')
+                           ? replace_all(field.substr(1, field.size() - 2), "\"\"", "\"")
+                           : std::string(field);
+    if (is_wanted(path)) {
+      files.push_back({std::move(path), parse_number(line.substr(last + 1))});
+    }
   }
   return files;
 }
 
+}  // namespace
+
+std::vector<ListedFile> parse_whole_file_record(std::string_view text) {
+  return files_in_record(text, [](std::string_view) { return true; });
+}
+
 std::vector<ListedFile> parse_file_record(std::string_view text) {
-  std::vector<ListedFile> files = parse_whole_file_record(text);
-  std::erase_if(files, [](const ListedFile& file) {
+  return files_in_record(text, [](std::string_view path) {
     // An installer rewrites the first line of a script.
-    return !is_code(file.path) || (file.path.starts_with("..") && file.path.ends_with(".py"));
+    return is_code(path) && !(path.starts_with("..") && path.ends_with(".py"));
   });
-  return files;
 }
 
 Paths PackageRecord::binaries() const {

@@ -1,5 +1,7 @@
 #include "python/source.h"
 
+#include <cstring>
+
 #include "python/lines.h"
 
 namespace underpin {
@@ -7,8 +9,18 @@ namespace {
 
 using Phrases = std::initializer_list<std::string_view>;
 
+const Phrases library_openers = {"CDLL(", "LoadLibrary(", "load_library(", "setdlopenflags("};
+
 bool mentions(std::string_view code, Phrases phrases) {
   return std::ranges::any_of(phrases, [&](auto phrase) { return contains_text(code, phrase); });
+}
+
+/// For a whole file, which memmem passes over in long steps.
+bool file_mentions(std::string_view text, Phrases phrases) {
+  return std::ranges::any_of(phrases, [&](std::string_view phrase) {
+    return !text.empty() &&
+           memmem(text.data(), text.size(), phrase.data(), phrase.size()) != nullptr;
+  });
 }
 
 std::string_view leading_keyword(std::string_view code) {
@@ -21,9 +33,10 @@ std::string_view leading_keyword(std::string_view code) {
 std::size_t header_end(std::string_view code) {
   int brackets = 0;
   for (std::size_t at = 0; at < code.size(); ++at) {
-    brackets += contains(std::string_view("([{"), code[at]) ? 1 : 0;
-    brackets -= contains(std::string_view(")]}"), code[at]) ? 1 : 0;
-    if (code[at] == ':' && brackets == 0) {
+    const char c = code[at];
+    brackets += c == '(' || c == '[' || c == '{' ? 1 : 0;
+    brackets -= c == ')' || c == ']' || c == '}' ? 1 : 0;
+    if (c == ':' && brackets == 0) {
       return at;
     }
   }
@@ -90,6 +103,12 @@ std::vector<ImportStatement> parse_imports(std::string_view code) {
 /// Follows the blocks of a module to tell which of its statements run.
 class BlockScanner {
  public:
+  /// `text` is the whole module, whose lines are then read one by one.
+  explicit BlockScanner(std::string_view text)
+      : may_open_libraries_(file_mentions(text, library_openers)),
+        may_alter_imports_(
+            file_mentions(text, {"sys.path", "sys.modules", "meta_path", "__path__"})) {}
+
   void read(const LogicalLine& line);
   PythonSource finish();
 
@@ -111,16 +130,16 @@ class BlockScanner {
   void read_statement(std::string_view code);
   Block close_blocks(std::size_t indent);
 
+  // Few modules have these words anywhere, and the lines of the others need no search for them.
+  bool may_open_libraries_;
+  bool may_alter_imports_;
   PythonSource source_;
   std::vector<Block> blocks_ = {Block()};
 };
 
 void BlockScanner::read(const LogicalLine& line) {
   std::string_view code = line.code;
-  if (contains(code, '.') || contains(code, '(')) {
-    source_.opens_libraries |=
-        mentions(code, {"CDLL(", "LoadLibrary(", "load_library(", "setdlopenflags("});
-  }
+  source_.opens_libraries |= may_open_libraries_ && mentions(code, library_openers);
   const Block sibling = close_blocks(line.indent);
   if (contains(Phrases{"if", "elif", "else", "try", "except", "finally", "with", "for", "while",
                        "def", "async", "class", "match", "case"},
@@ -134,7 +153,8 @@ void BlockScanner::read(const LogicalLine& line) {
       code.remove_prefix(colon + 1);
     }
   }
-  source_.alters_imports |= !blocks_.back().is_dead && alters_import_system(line.code);
+  source_.alters_imports |=
+      may_alter_imports_ && !blocks_.back().is_dead && alters_import_system(line.code);
   if (blocks_.back().runs || blocks_.back().swallows) {
     std::ranges::for_each(split(code, ";"), [&](auto part) { read_statement(trim(part)); });
   }
@@ -201,7 +221,7 @@ PythonSource BlockScanner::finish() {
 }  // namespace
 
 PythonSource PythonSource::scan(std::string_view text) {
-  BlockScanner scanner;
+  BlockScanner scanner(text);
   LogicalLines lines(text);
   while (const std::optional<LogicalLine> line = lines.next()) {
     scanner.read(*line);

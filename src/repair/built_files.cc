@@ -5,14 +5,15 @@
 #include "repair/install_places.h"
 #include "repair/store.h"
 #include "supply/fitness.h"
+#include "system/tree_search.h"
 
 namespace underpin {
 namespace {
 
-constexpr std::size_t most_entries_scanned = 2'000'000;
+constexpr SearchLimit limit_for_built_files{.folders = 500'000};
 
-bool may_be_linked(const fs::path& file) {
-  const std::string name = file.filename();
+bool may_be_linked(const fs::path& folder, std::string_view name) {
+  const fs::path file = folder / name;
   std::error_code ignored;
   return (contains_text(name, ".so") || is_program(file)) && !fs::is_symlink(file, ignored);
 }
@@ -31,18 +32,13 @@ bool leads_to_cache(const ElfFile& file, const fs::path& cache, const Paths& sea
          std::ranges::any_of(file.needed(), is_in_cache);
 }
 
-void visit_linked_files(const fs::path& folder, const fs::path& cache,
-                        const std::function<void(const fs::path&)>& visit) {
+TreeContents linked_files_in(const fs::path& folder, const fs::path& cache) {
   const fs::path real_cache = real_path(cache);
   const auto enter = [&](const fs::path& below) {
     return below != real_cache && below.filename() != ".git" && below.filename() != "CMakeFiles" &&
            below.parent_path() != "/" && !below.native().ends_with("/underpin/kept");
   };
-  walk_files(folder, most_entries_scanned, enter, [&](const fs::path& path) {
-    if (may_be_linked(path)) {
-      visit(path);
-    }
-  });
+  return search_tree(folder, {enter, may_be_linked, limit_for_built_files});
 }
 
 /// The names of the files that the project's prefix loses.
@@ -82,16 +78,16 @@ Paths separate_folders(const Layers& layers, const fs::path& project_root,
 
 }  // namespace
 
-std::vector<BuiltFile> files_loading_from_cache(const fs::path& folder,
-                                                const Environment& environment) {
+BuiltFiles files_loading_from_cache(const fs::path& folder, const Environment& environment) {
   const fs::path cache = environment.cache_folder();
   Paths searched = environment.path_list("LD_LIBRARY_PATH");
   std::erase_if(searched, [&](const fs::path& entry) { return !is_within(entry, cache); });
   Loader loader(environment);
-  std::vector<BuiltFile> files;
-  visit_linked_files(folder, cache, [&](const fs::path& path) {
+  const TreeContents linked = linked_files_in(folder, cache);
+  BuiltFiles built{.is_complete = linked.is_complete};
+  for (const fs::path& path : linked.files) {
     if (!leads_to_cache(ElfFile(path), cache, searched)) {
-      return;
+      continue;
     }
     BuiltFile file{path};
     for (const Process process = load_importer(loader, path, "").value_or(Process());
@@ -101,10 +97,10 @@ std::vector<BuiltFile> files_loading_from_cache(const fs::path& folder,
       }
     }
     if (!file.libraries.empty()) {
-      files.push_back(std::move(file));
+      built.files.push_back(std::move(file));
     }
-  });
-  return files;
+  }
+  return built;
 }
 
 Paths files_loading_from(const Layers& leaving, const Layers& layers, const Project& project,
@@ -130,7 +126,7 @@ Paths files_loading_from(const Layers& leaving, const Layers& layers, const Proj
   const Environment repaired = with_layers(environment, layers, project_root);
   Paths paths;
   for (const fs::path& place : places_of_built_files(project, environment)) {
-    for (const BuiltFile& file : files_loading_from_cache(place, repaired)) {
+    for (const BuiltFile& file : files_loading_from_cache(place, repaired).files) {
       if (std::ranges::any_of(file.libraries, is_leaving)) {
         append_once(paths, file.path);
       }
@@ -175,7 +171,7 @@ DependentFiles files_depending_on(const Changes& changes, const Project& project
     }
   };
   for (const fs::path& place : places_of_built_files(project, environment)) {
-    visit_linked_files(place, environment.cache_folder(), judge);
+    std::ranges::for_each(linked_files_in(place, environment.cache_folder()).files, judge);
   }
   return files;
 }

@@ -13,9 +13,13 @@ struct BuiltFile {
   Paths libraries;  ///< those in the cache, as the loader spells them
 };
 
+struct BuiltFiles {
+  std::vector<BuiltFile> files;
+  bool is_complete = true;  ///< the search has reached no limit
+};
+
 /// Those under `folder`, when they are started with `environment`.
-std::vector<BuiltFile> files_loading_from_cache(const fs::path& folder,
-                                                const Environment& environment);
+BuiltFiles files_loading_from_cache(const fs::path& folder, const Environment& environment);
 
 /// The files that were built for a project and load a library of `leaving`, which are some of its
 /// `layers`.

@@ -4,11 +4,10 @@
 
 #include "base/pattern.h"
 #include "system/mapped_file.h"
+#include "system/tree_search.h"
 
 namespace underpin {
 namespace {
-
-constexpr std::size_t most_entries_searched = 500'000;
 
 /// File times come from a clock that lags by up to a tick.
 constexpr std::chrono::milliseconds clock_tick(10);
@@ -78,17 +77,10 @@ bool is_output_of(const FailedRecipe& recipe, const fs::path& folder, const Rela
 
 /// make names a target from the folder that it was in, and does not always say which that was.
 Paths folders_of_make() {
-  Paths folders = {real_path(".")};
-  const auto enter = [&](const fs::path& folder) {
-    const bool is_visible =
-        !folder.filename().native().starts_with('.') && folder.parent_path() != "/";
-    if (is_visible) {
-      folders.push_back(folder);
-    }
-    return is_visible;
+  const auto is_visible = [](const fs::path& folder) {
+    return !folder.filename().native().starts_with('.') && folder.parent_path() != "/";
   };
-  walk_files(real_path("."), most_entries_searched, enter, [](const fs::path&) {});
-  return folders;
+  return search_tree(real_path("."), {is_visible}).folders;
 }
 
 }  // namespace

@@ -159,7 +159,13 @@ class UsageSurvey {
   }
 
   void add_built_files_in(const fs::path& folder) {
-    for (const BuiltFile& file : files_loading_from_cache(folder, environment_)) {
+    const BuiltFiles built = files_loading_from_cache(folder, environment_);
+    if (!built.is_complete) {
+      append_once(listing.notes, format("a part of {} was not searched for built files that need "
+                                        "the store, because it has too many files or folders",
+                                        folder));
+    }
+    for (const BuiltFile& file : built.files) {
       for (const fs::path& library : file.libraries) {
         if (StoreEntry* entry = entry_with(library)) {
           append_once(entry->built_files, file.path);

@@ -9,8 +9,8 @@
 namespace underpin {
 namespace {
 
-constexpr std::size_t most_entries_nearby = 20'000;
-constexpr std::size_t most_entries_in_installation = 200'000;
+/// What lies around a program may be all of /usr, or a home folder.
+constexpr SearchLimit limit_nearby{.folders = 5'000, .entries = 500'000};
 
 std::ptrdiff_t shared_depth(const fs::path& one, const fs::path& other) {
   return std::distance(one.begin(), std::ranges::mismatch(one, other).in1);
@@ -79,19 +79,34 @@ Copies CopySearch::other_versions(const Need& need) {
   return nearest_first(std::move(files), need, 0);
 }
 
+Paths CopySearch::trees_cut_short(Need::Kind kind) {
+  Paths trees = kind == Need::Kind::library ? trees_cut_short_ : Paths();
+  if (root_.is_this_machine() && is_sought_in_project(kind)) {
+    // The project has a search of its own, and so have the usual places under /usr.
+    const fs::path project = real_path(".");
+    std::erase_if(trees, [&](const fs::path& tree) {
+      return (project != "/" && is_within(tree, project)) || tree == "/usr" || tree == "/usr/local";
+    });
+    if (!places().has_whole_project()) {
+      trees.insert(trees.begin(), project);
+    }
+  }
+  return trees;
+}
+
 void CopySearch::look_around(const Need& need) {
   const fs::path user = need.importers.empty() ? "" : need.importers.front();
   const fs::path folder = user.empty() ? user : root_.real_path(user).parent_path();
   if (const std::optional<fs::path> site = site_folder_above(folder)) {
-    add_tree(*site, most_entries_in_installation);
+    add_tree(*site);
   } else if (!user.empty()) {
     // Above bin/ or lib/ is the prefix of an installation. Above anything else may be anything.
     const std::string name = folder.filename();
     add_tree(name == "bin" || name.starts_with("lib") ? folder.parent_path() : folder,
-             most_entries_nearby);
+             limit_nearby);
   }
   for (const fs::path& site : site_folders_) {
-    add_tree(root_.real_path(site), most_entries_in_installation);
+    add_tree(root_.real_path(site));
   }
   for (fs::path above = folder; above.has_relative_path(); above = above.parent_path()) {
     add_folder(above / "lib");
@@ -102,7 +117,7 @@ void CopySearch::look_around(const Need& need) {
   }
   if (!root_.is_this_machine()) {
     for (const char* top : {"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local", "/opt"}) {
-      add_tree(root_.real_path(top), most_entries_in_installation);
+      add_tree(root_.real_path(top));
     }
     return;
   }
@@ -119,15 +134,23 @@ void CopySearch::add_folder(const fs::path& folder) {
   }
 }
 
-void CopySearch::add_tree(const fs::path& top, std::size_t most_entries) {
-  if (top != "/" && trees_.insert(top).second) {
-    root_.walk_files(
-        top, most_entries,
-        [](const fs::path& folder) {
-          return !contains(Strings{"__pycache__", "include", "share", ".git", ".cache"},
-                           folder.filename());
-        },
-        [&](const fs::path& file) { add_file(file); });
+void CopySearch::add_tree(const fs::path& top, SearchLimit limit) {
+  if (top == "/" || !trees_.insert(top).second) {
+    return;
+  }
+  const auto may_hold_libraries = [](const fs::path& folder) {
+    return !contains(Strings{"__pycache__", "include", "share", ".git", ".cache"},
+                     folder.filename());
+  };
+  const auto is_shared_object = [](const fs::path&, std::string_view name) {
+    return contains_text(name, ".so");
+  };
+  const TreeContents tree = search_tree(top, {may_hold_libraries, is_shared_object, limit}, root_);
+  for (const fs::path& file : tree.files) {
+    add_file(file);
+  }
+  if (!tree.is_complete) {
+    trees_cut_short_.push_back(top);
   }
 }
 

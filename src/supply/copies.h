@@ -44,11 +44,15 @@ class CopySearch {
   /// Has it look for libraries under these folders of a Python too.
   void include(const Paths& site_folders) { site_folders_ = site_folders; }
 
+  /// The trees in which the search for such a file has reached a limit, so that it may have missed
+  /// one.
+  Paths trees_cut_short(Need::Kind kind);
+
   const Places& places();
 
  private:
   void look_around(const Need& need);
-  void add_tree(const fs::path& top, std::size_t most_entries);
+  void add_tree(const fs::path& top, SearchLimit limit = {});
   void add_folder(const fs::path& folder);
   void add_file(const fs::path& file);
   Copies nearest_first(Paths files, const Need& need, std::size_t fixed) const;
@@ -59,6 +63,7 @@ class CopySearch {
   Paths site_folders_;
   bool has_usual_places_ = false;
   std::set<fs::path> trees_;
+  Paths trees_cut_short_;
   std::set<fs::path> folders_;
   std::map<std::string, Paths> libraries_;  ///< by file name
 };

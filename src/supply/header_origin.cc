@@ -4,11 +4,10 @@
 #include "elf/elf_file.h"
 #include "system/distinct_folders.h"
 #include "system/mapped_file.h"
+#include "system/tree_search.h"
 
 namespace underpin {
 namespace {
-
-constexpr std::size_t most_entries_in_a_tree = 20'000;
 
 /// "ffi" for libffi.so.8, and "png" for libpng16.a. Empty for a file that is no library.
 std::string link_name_of(const std::string& file_name) {
@@ -88,12 +87,13 @@ Copies libraries_beside(const Copy& header, const Need& need) {
   Paths folders = folders_in_prefix(Need::Kind::link_library, tree);
   folders.push_back(header.folder);
   if (is_within(tree, real_path("."))) {  // it may be built anywhere below
-    const auto enter = [&](const fs::path& folder) {
-      folders.push_back(folder);
-      return true;
+    const auto is_library = [](const fs::path&, std::string_view name) {
+      return name.starts_with("lib");
     };
-    enter(tree);
-    walk_files(tree, most_entries_in_a_tree, enter, [](const fs::path& /*file*/) {});
+    for (const fs::path& library :
+         search_tree(tree, {[](const fs::path&) { return true; }, is_library}).files) {
+      folders.push_back(library.parent_path());
+    }
   }
   return libraries_in(distinct_folders(folders), header, need, /*is_beside=*/true);
 }

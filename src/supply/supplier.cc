@@ -63,8 +63,7 @@ Copies Supplier::offer(Finding& finding, Need need, const Remark& remark) {
     }
   }
   if (fitting.empty() && !provider.is_advice_only()) {
-    finding.observe(
-        "no usable copy was found in this project or in the usual places on this machine");
+    report_absence(finding, need);
     offer_package(finding, need);
     if (!provider.hint.empty()) {
       finding.remedies.push_back({provider.hint});
@@ -133,6 +132,22 @@ Copies Supplier::judge_copies(Finding& finding, const Need& need, const Paths& f
     }
   }
   return fitting;
+}
+
+void Supplier::report_absence(Finding& finding, const Need& need) {
+  const Paths trees = copies_.trees_cut_short(need.kind);
+  if (trees.empty()) {
+    finding.observe(
+        "no usable copy was found in this project or in the usual places on this machine");
+    return;
+  }
+  finding.observe("no usable copy was found in the places that were searched");
+  for (const fs::path& tree : trees) {
+    finding.observe(
+        format("a part of {} was not searched, because it has too many files or folders; if a copy "
+               "is there, put its folder on {}",
+               tree, need.search_variable()));
+  }
 }
 
 /// LD_LIBRARY_PATH comes before a RUNPATH, by which another program may find that other file.

@@ -49,6 +49,7 @@ class Supplier {
 
  private:
   Copies judge_copies(Finding& finding, const Need& need, const Paths& first, const Remark& remark);
+  void report_absence(Finding& finding, const Need& need);
   bool has_namesakes_beside(const Copy& library);
   Remedy use_copy(const Copy& copy, const Need& need);
   void offer_package(Finding& finding, const Need& need) const;

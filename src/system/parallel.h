@@ -22,6 +22,11 @@ unsigned worker_count();
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,
                  unsigned workers = worker_count());
 
+/// The same for jobs that differ.
+inline void side_by_side(const std::vector<std::function<void()>>& jobs) {
+  in_parallel(jobs.size(), [&](std::size_t index) { jobs[index](); });
+}
+
 /// What `work` returns for each of `items`, in their order.
 template <std::ranges::random_access_range Items, typename Work>
 auto map_in_parallel(const Items& items, const Work& work) {

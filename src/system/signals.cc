@@ -1,13 +1,17 @@
 #include "system/signals.h"
 
-#include <fcntl.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <mutex>
+#include <vector>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "system/descriptor.h"
 
@@ -21,14 +25,38 @@ constexpr std::array noticed_signals = {SIGCHLD, SIGWINCH, SIGPIPE};
 std::atomic<int> received_stop_signal = 0;
 std::atomic<pid_t> signalled_child = 0;
 
-const Pipe& wake_up_pipe() {
-  static const Pipe pipe = [] {
-    Pipe opened = Pipe::open();
-    fcntl(opened.read_end.get(), F_SETFL, O_NONBLOCK);
-    fcntl(opened.write_end.get(), F_SETFL, O_NONBLOCK);
-    return opened;
-  }();
-  return pipe;
+/// The first guard sets the handlers, and the last one puts back what was there.
+struct Guards {
+  std::mutex lock;
+  std::size_t count = 0;
+  std::vector<std::pair<int, struct sigaction>> previous;
+};
+
+Guards& all_guards() {
+  static Guards guards;
+  return guards;
+}
+
+Descriptor opened_for_signals(int descriptor) {
+  if (descriptor < 0) {
+    throw os_error("wait for", "signals");
+  }
+  return Descriptor(descriptor);
+}
+
+/// Counts signals. It is never read: each thread watches it for changes.
+int signal_counter() {
+  static const Descriptor counter = opened_for_signals(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
+  return counter.get();
+}
+
+Descriptor watch_signal_counter() {
+  Descriptor watch = opened_for_signals(epoll_create1(EPOLL_CLOEXEC));
+  epoll_event each_change{.events = EPOLLIN | EPOLLET, .data = {}};
+  if (epoll_ctl(watch.get(), EPOLL_CTL_ADD, signal_counter(), &each_change) != 0) {
+    throw os_error("wait for", "signals");
+  }
+  return watch;
 }
 
 void on_signal(int signal, siginfo_t* info, void* /*context*/) {
@@ -42,15 +70,20 @@ void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   if (child != 0 && !from_keyboard && info->si_pid != child && !contains(noticed_signals, signal)) {
     kill(child, signal);
   }
-  [[maybe_unused]] const ssize_t written = write(wake_up_pipe().write_end.get(), "", 1);
+  eventfd_write(signal_counter(), 1);
   errno = saved_errno;
 }
 
 }  // namespace
 
 SignalGuard::SignalGuard() {
-  wake_up_pipe();  // a handler must not be the first to call it
-  const auto catch_all = [this](const auto& signals) {
+  wake_up_descriptor();  // a handler must not be the first to ask for the counter
+  Guards& guards = all_guards();
+  const std::scoped_lock held(guards.lock);
+  if (++guards.count > 1) {
+    return;
+  }
+  const auto catch_all = [&](const auto& signals) {
     for (const int signal : signals) {
       struct sigaction before{};
       sigaction(signal, nullptr, &before);
@@ -60,7 +93,7 @@ SignalGuard::SignalGuard() {
         action.sa_sigaction = on_signal;
         action.sa_flags = SA_SIGINFO | SA_RESTART;
         sigaction(signal, &action, nullptr);
-        previous_.emplace_back(signal, before);
+        guards.previous.emplace_back(signal, before);
       }
     }
   };
@@ -70,19 +103,25 @@ SignalGuard::SignalGuard() {
 }
 
 SignalGuard::~SignalGuard() {
-  for (const auto& [signal, action] : previous_) {
-    sigaction(signal, &action, nullptr);
+  Guards& guards = all_guards();
+  const std::scoped_lock held(guards.lock);
+  if (--guards.count == 0) {
+    for (const auto& [signal, action] : std::exchange(guards.previous, {})) {
+      sigaction(signal, &action, nullptr);
+    }
   }
 }
 
 void SignalGuard::forward_to(pid_t child) { signalled_child = child; }
 
-int SignalGuard::wake_up_descriptor() { return wake_up_pipe().read_end.get(); }
+int SignalGuard::wake_up_descriptor() {
+  thread_local const Descriptor watch = watch_signal_counter();
+  return watch.get();
+}
 
 void SignalGuard::clear_wake_up() {
-  std::array<char, 64> bytes{};
-  while (read(wake_up_descriptor(), bytes.data(), bytes.size()) > 0) {
-  }
+  epoll_event change{};
+  epoll_wait(wake_up_descriptor(), &change, 1, 0);
 }
 
 int stop_signal() { return received_stop_signal; }

@@ -3,8 +3,6 @@
 #include <sys/types.h>
 
 #include <csignal>
-#include <utility>
-#include <vector>
 
 namespace underpin {
 
@@ -15,7 +13,8 @@ struct Interrupted {
 };
 
 /// While one exists, signals do not kill underpin. They are passed on to the child that it is
-/// waiting for, and those that mean "stop" are remembered. Guards nest.
+/// waiting for, and those that mean "stop" are remembered. Guards nest, and threads may each have
+/// their own.
 class SignalGuard {
  public:
   SignalGuard();
@@ -26,12 +25,10 @@ class SignalGuard {
   /// Names the child that gets signals; 0 for none.
   static void forward_to(pid_t child);
 
-  /// Becomes readable on any signal, SIGCHLD and SIGWINCH too, until clear_wake_up().
+  /// Becomes readable on any signal, SIGCHLD and SIGWINCH too, until clear_wake_up(). Each thread
+  /// has its own, so that none takes the wake-up of another.
   static int wake_up_descriptor();
   static void clear_wake_up();
-
- private:
-  std::vector<std::pair<int, struct sigaction>> previous_;
 };
 
 /// The signal that asked underpin to stop, or 0.

@@ -21,7 +21,7 @@ inline constexpr std::chrono::seconds time_to_answer{20};
 
 /// Runs a program with no input, in a session of its own. At the limit, or when underpin is told
 /// to stop, its process group is asked to end and then killed. One that is stuck in a driver, where
-/// no signal reaches it, is left behind. Throws Interrupted.
+/// no signal reaches it, is left behind. Throws Interrupted. Threads may each run one.
 Trial run_trial(const Invocation& invocation, std::chrono::seconds limit);
 
 /// Gets each line of output as it comes, however many there are. One above 32 MB is split.

@@ -23,6 +23,6 @@ TargetVerdict examine_folder(Examiner& examiner, const fs::path& folder,
 TargetVerdict examine_wheel(Examiner& examiner, const fs::path& wheel, const WhyQuestion& question);
 
 /// Imports `modules` one after the other into one Python. An Error if there is no Python.
-std::vector<TargetVerdict> examine_imports(Examiner& examiner, const Strings& modules);
+std::vector<TargetVerdict> examine_imports(Examiner& examiner, const WhyQuestion& question);
 
 }  // namespace underpin

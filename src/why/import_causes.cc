@@ -156,14 +156,11 @@ void ImportCauses::open_own_libraries(ImportResult& result, Process before, Proc
   }
 }
 
-Findings ImportCauses::of(const ImportResult& result, const Process& process) {
+Findings ImportCauses::of(const ImportResult& result, const Process& process) const {
   const ImportTrace trace(result, process);
-  if (!damage_) {
-    damage_ = find_damage(inventory_, [](const PackageRecord&) { return true; });
-  }
   Findings findings;
   for (PackageFault& fault : judge_packages(
-           inventory_, environment_, *damage_,
+           inventory_, environment_, packages_->damage(),
            [&](const PackageRecord& package) { return trace.asks_for(package.modules); })) {
     if (trace.is_stopped_by(fault)) {
       fault.finding.severity = Severity::error;

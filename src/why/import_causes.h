@@ -1,6 +1,6 @@
 #pragma once
 
-#include "environments/faults.h"
+#include "environments/checked_packages.h"
 #include "python/importer.h"
 
 namespace underpin {
@@ -9,8 +9,8 @@ namespace underpin {
 /// knows the failures that no loader sees, such as an extension for another NumPy.
 class ImportCauses {
  public:
-  ImportCauses(const PythonInstallation& python, Environment environment)
-      : inventory_(python), environment_(std::move(environment)) {}
+  ImportCauses(std::shared_ptr<const CheckedPackages> packages, Environment environment)
+      : packages_(std::move(packages)), environment_(std::move(environment)) {}
 
   /// Opens the libraries that the code of well-known packages opens by itself, in the process
   /// `before` or `after` the import. If one does not load, the import fails.
@@ -19,7 +19,7 @@ class ImportCauses {
 
   /// The faults of the packages that the import uses. Each that makes it fail is an error, and
   /// the others are warnings. `process` is the one after the import.
-  Findings of(const ImportResult& result, const Process& process);
+  Findings of(const ImportResult& result, const Process& process) const;
 
   /// An error if `modules` import once nothing hides the environment's own library or package.
   std::optional<Finding> shadowing(const ImportFailure& failure, const Strings& modules) const;
@@ -32,9 +32,9 @@ class ImportCauses {
   std::optional<Finding> hidden_package(const ImportFailure& failure, const Strings& modules) const;
   const PackageRecord* owner_of_library(const std::string& file_name) const;
 
-  Inventory inventory_;
+  std::shared_ptr<const CheckedPackages> packages_;
+  const Inventory& inventory_ = packages_->inventory();
   Environment environment_;
-  std::optional<PackageFaults> damage_;
 };
 
 }  // namespace underpin

@@ -123,7 +123,8 @@ TargetVerdict examine_import(Examiner& examiner, Importer& importer,
 
 }  // namespace
 
-std::vector<TargetVerdict> examine_imports(Examiner& examiner, const Strings& modules) {
+std::vector<TargetVerdict> examine_imports(Examiner& examiner, const WhyQuestion& question) {
+  const Strings& modules = question.imports;
   const PythonHost& python = examiner.hosts().chosen_python();
   if (!python.process.loads()) {
     return {examiner.conclude({{python.installation.program}, python.process, 0}, {})};
@@ -140,7 +141,9 @@ std::vector<TargetVerdict> examine_imports(Examiner& examiner, const Strings& mo
   verdicts.reserve(modules.size());
   std::optional<ImportCauses> causes;
   if (examiner.root().is_this_machine()) {
-    causes.emplace(python.installation, examiner.loader().environment());
+    causes.emplace(question.packages ? question.packages
+                                     : std::make_shared<CheckedPackages>(python.installation),
+                   examiner.loader().environment());
   }
   for (auto module = modules.begin(); module != modules.end(); ++module) {
     verdicts.push_back(examine_import(examiner, importer, causes, {modules.begin(), module + 1}));

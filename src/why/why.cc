@@ -90,7 +90,7 @@ WhyAnswer ask_why(const WhyQuestion& question, const Environment& environment) {
                     groups);
   WhyAnswer answer;
   if (!question.imports.empty()) {
-    answer.targets = examine_imports(examiner, question.imports);
+    answer.targets = examine_imports(examiner, question);
   }
   for (const std::string& name : question.targets) {
     try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 
 namespace underpin {
 
+class CheckedPackages;
+
 /// Will these load? Nothing that is named here is ever run.
 struct WhyQuestion {
   /// Programs, scripts, libraries, wheels and folders; by path, on PATH or by soname.
@@ -19,6 +22,8 @@ struct WhyQuestion {
   std::string host = {};       ///< the program that opens the libraries among the targets
   fs::path root = {};          ///< empty for this machine
   std::vector<Gpu> gpus = {};  ///< none for those of this machine
+  /// Those of `python`, if the caller has read them already.
+  std::shared_ptr<const CheckedPackages> packages = {};
 };
 
 struct ListedLibrary {
