@@ -23,6 +23,9 @@ class SymbolHashTable {
   /// Throws DefectFound.
   explicit SymbolHashTable(const ElfImage& image);
 
+  /// A quick test that rules out most files, and has to come before find().
+  bool may_hold(const HashedName& name) const { return !is_gnu_ || passes_filter(name.hash); }
+
   /// Offers `accept` the index of each symbol that may be called `name`, until it answers true.
   template <typename Accept>
   bool find(const HashedName& name, Accept accept) const {
@@ -45,7 +48,7 @@ class SymbolHashTable {
   static std::uint32_t sysv_hash(std::string_view name);
 
   /// The Bloom filter, which rules out most files without touching their symbols.
-  bool may_hold(std::uint32_t hash) const {
+  bool passes_filter(std::uint32_t hash) const {
     const std::uint32_t second = hash >> (bloom_shift_ % 32);
     if (is_64_bit_) {
       const auto word = bloom_.element<std::uint64_t>((hash / 64) & bloom_mask_);
@@ -58,7 +61,7 @@ class SymbolHashTable {
   /// A GNU chain holds the hashes of consecutive symbols; the lowest bit marks the last.
   template <typename Accept>
   bool find_gnu(std::uint32_t hash, Accept accept) const {
-    const auto first = may_hold(hash) ? buckets_.element<std::uint32_t>(hash % bucket_count_) : 0;
+    const auto first = buckets_.element<std::uint32_t>(hash % bucket_count_);
     for (std::uint32_t index = first; first != 0 && index - first < longest_chain; ++index) {
       const auto link = chains_.element<std::uint32_t>(index - first_hashed_);
       if ((link | 1) == (hash | 1) && accept(index)) {

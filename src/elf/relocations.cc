@@ -9,6 +9,8 @@ namespace {
 
 static_assert(R_386_COPY == R_X86_64_COPY);
 
+constexpr std::size_t usual_references = 512;
+
 std::pair<std::uint64_t, std::uint64_t> read_symbol_and_type(Bytes entry, bool is_64_bit) {
   if (is_64_bit) {
     const std::uint64_t info = entry.read<Elf64_Rel>(0).r_info;
@@ -53,7 +55,8 @@ void Relocations::add_table(const ElfImage& image, Elf64_Sxword address_tag, Elf
 
 std::vector<Reference> Relocations::references(std::uint64_t symbol_limit) const {
   std::vector<Reference> found;
-  std::vector<bool> seen;
+  found.reserve(usual_references);
+  std::vector<bool> seen(usual_references);
   for (const auto& [entries, entry_size, kind] : tables_) {
     for (std::uint64_t at = 0; entries.holds(at, entry_size); at += entry_size) {
       const auto [symbol, type] = read_symbol_and_type(entries.slice(at), is_64_bit_);

@@ -8,6 +8,7 @@ namespace {
 
 /// Names may overlap, so a small corrupt file could hold terabytes of them.
 constexpr std::uint64_t most_name_bytes = 1'000'000'000;
+constexpr std::uint64_t usual_imports = 2048;
 
 bool is_visible(const Elf64_Sym& symbol) {
   const int visibility = ELF64_ST_VISIBILITY(symbol.st_other);
@@ -52,6 +53,7 @@ std::vector<Import> SymbolTable::possible_imports() const {
     return imports();
   }
   std::vector<Import> found;
+  found.reserve(std::min(limit, usual_imports));
   std::uint64_t bytes_read = 0;
   for (std::uint32_t index = 1; index < limit; ++index) {
     if (const std::optional<Import> one = import_at({index}, bytes_read)) {
@@ -76,15 +78,21 @@ inline bool SymbolTable::has_version(std::uint32_t index, const SymbolVersion* v
   return own != nullptr ? own->same_as(*version) : !hidden && !version->hidden;
 }
 
-std::optional<std::uint64_t> SymbolTable::size_of(const HashedName& name,
-                                                  const SymbolVersion* version) const {
-  std::uint64_t size = 0;
+[[gnu::flatten]] std::uint32_t SymbolTable::index_of(const HashedName& name,
+                                                     const SymbolVersion* version) const {
+  std::uint32_t last = STN_UNDEF;
   const bool is_defined = hash_table_.find(name, [&](std::uint32_t index) {
     const Elf64_Sym symbol = symbol_at(index);
-    size = symbol.st_size;
+    last = index;
     return is_definition(symbol) && has_name(symbol, name.text) && has_version(index, version);
   });
-  return is_defined ? std::optional(size) : std::nullopt;
+  return is_defined ? last : STN_UNDEF;
+}
+
+std::optional<std::uint64_t> SymbolTable::size_of(const HashedName& name,
+                                                  const SymbolVersion* version) const {
+  const std::uint32_t index = hash_table_.may_hold(name) ? index_of(name, version) : STN_UNDEF;
+  return index != STN_UNDEF ? std::optional(symbol_at(index).st_size) : std::nullopt;
 }
 
 void SymbolTable::for_each_export(const std::function<void(const Export&)>& visit) const {

@@ -46,7 +46,7 @@ class SymbolTable {
 
   /// Whether the loader would bind a reference to a definition in this file.
   bool defines(const HashedName& name, const SymbolVersion* version) const {
-    return size_of(name, version).has_value();
+    return hash_table_.may_hold(name) && index_of(name, version) != STN_UNDEF;
   }
 
   /// The size in bytes of that definition.
@@ -56,6 +56,8 @@ class SymbolTable {
   void for_each_export(const std::function<void(const Export&)>& visit) const;
 
  private:
+  /// STN_UNDEF if there is no such definition.
+  std::uint32_t index_of(const HashedName& name, const SymbolVersion* version) const;
   bool has_version(std::uint32_t index, const SymbolVersion* version) const;
   std::uint64_t capacity() const;
   Elf64_Sym symbol_at(std::uint64_t index) const;

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t longest_version_name = 4096;
 constexpr std::size_t most_versions = 4096;
+constexpr std::size_t usual_versions = 16;
 
 /// Visits a list in which each record gives the distance to the next. The records of version
 /// tables have one layout for both word sizes.
@@ -49,6 +50,8 @@ void VersionTables::read_needs(Bytes table, Bytes strings) {
   if (table.read<Elf64_Verneed>(0).vn_version != VER_NEED_CURRENT) {
     throw DefectFound{Defect::malformed};
   }
+  needed_.reserve(usual_versions);
+  by_number_.reserve(usual_versions);
   walk_records(table, &Elf64_Verneed::vn_next, [&](const Elf64_Verneed& library, Bytes rest) {
     const auto add = [&](const Elf64_Vernaux& need, Bytes /*rest*/) {
       if (needed_.size() == most_versions) {

@@ -1,8 +1,10 @@
 #include "loader/binder.h"
 
 #include <array>
+#include <mutex>
 #include <ranges>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "elf/cpu_level.h"
@@ -10,7 +12,7 @@
 namespace underpin {
 namespace {
 
-using Scope = std::vector<const ElfFile*>;
+using Scope = std::span<const ElfFile* const>;
 
 /// The object that a version is needed from.
 std::optional<ObjectId> named_provider(const Process& process, ObjectId importer,
@@ -27,7 +29,7 @@ bool satisfies(const ElfFile& file, const ElfFile& importer, const Import& impor
          file.symbols().defines(name, import.version);
 }
 
-const ElfFile* first_definition(const Scope& scope, const ElfFile& importer, const Import& import,
+const ElfFile* first_definition(Scope scope, const ElfFile& importer, const Import& import,
                                 const HashedName& name) {
   const auto found = std::ranges::find_if(
       scope, [&](const ElfFile* file) { return satisfies(*file, importer, import, name); });
@@ -109,36 +111,11 @@ std::vector<ObjectId> relocation_order(const Process& process, const std::vector
   return order;
 }
 
-/// Files that together define the imports; nothing if one is undefined. Which of several
-/// definitions the loader would take has no say in that, so the search starts where the last import
-/// of the same version was found.
-std::optional<Scope> find_providers(const ElfFile& importer, const std::vector<Import>& imports,
-                                    const Scope& scope) {
-  Scope providers;
-  std::array<const ElfFile*, 64> last_by_version{};
-  for (const Import& import : imports) {
-    if (import.weak) {
-      continue;
-    }
-    const HashedName name(import.name);
-    const ElfFile*& last =
-        last_by_version[import.version == nullptr ? 0
-                                                  : import.version->hash % last_by_version.size()];
-    if (last != nullptr && satisfies(*last, importer, import, name)) {
-      continue;
-    }
-    last = first_definition(scope, importer, import, name);
-    if (last == nullptr) {
-      return std::nullopt;
-    }
-    append_once(providers, last);
+/// Looks each import up as the loader does, and so meets the faults in its order.
+void report_faults(Process& process, ObjectId id, const std::vector<Import>& imports, Scope scope) {
+  if (imports.empty()) {
+    return;
   }
-  std::ranges::sort(providers);
-  return providers;
-}
-
-/// The slow way, which goes through the relocations and so meets the faults in the loader's order.
-void report_faults(Process& process, ObjectId id, const Scope& scope) {
   std::set<std::string, std::less<>> missing_versions;
   for (const Problem& problem : process.problems) {
     const auto* missing = std::get_if<MissingVersion>(&problem.what);
@@ -148,7 +125,7 @@ void report_faults(Process& process, ObjectId id, const Scope& scope) {
   }
   const ElfFile& file = process.file(id);
   const bool binds_lazily = file.binds_lazily();
-  for (const Import& import : file.imports()) {
+  for (const Import& import : imports) {
     const SymbolVersion version = import.version != nullptr ? *import.version : SymbolVersion();
     const ElfFile* provider = first_definition(scope, file, import, HashedName(import.name));
     if (provider != nullptr && import.version != nullptr) {
@@ -171,6 +148,7 @@ bool lacks_a_library(const Problem& problem) {
 
 void Binder::bind(Process& process, ObjectId first_new, const std::vector<ObjectId>& local_scope) {
   Files scope;
+  scope.reserve(process.global_scope.size() + local_scope.size());
   for (const auto* part : {&std::as_const(process).global_scope, &local_scope}) {
     std::ranges::for_each(*part, [&](ObjectId id) { scope.push_back(&process.file(id)); });
   }
@@ -190,25 +168,74 @@ void Binder::bind(Process& process, ObjectId first_new, const std::vector<Object
   }
 }
 
+/// Which of several definitions the loader would take has no say in whether there is one. So the
+/// search starts where the last import of the same version was found, and comes to the program
+/// last.
+Binder::Binding Binder::bind_imports(const ElfFile& importer, const std::vector<Import>& imports,
+                                     const Files& scope) {
+  const Scope program = std::span(scope).first(scope.empty() ? 0 : 1);
+  const Scope libraries = std::span(scope).subspan(program.size());
+  Binding binding;
+  std::array<const ElfFile*, 64> last_by_version{};
+  for (const Import& import : imports) {
+    if (import.weak) {
+      continue;
+    }
+    const HashedName name(import.name);
+    const ElfFile*& last =
+        last_by_version[import.version == nullptr ? 0
+                                                  : import.version->hash % last_by_version.size()];
+    if (last != nullptr && satisfies(*last, importer, import, name)) {
+      continue;
+    }
+    last = first_definition(libraries, importer, import, name);
+    last = last != nullptr ? last : first_definition(program, importer, import, name);
+    if (last != nullptr) {
+      append_once(binding.providers, last);
+    } else {
+      binding.undefined.push_back(import);
+    }
+  }
+  std::ranges::sort(binding.providers);
+  return binding;
+}
+
 void Binder::bind_object(Process& process, ObjectId id, const Files& scope,
                          const Files& sorted_scope) {
   const ElfFile& file = process.file(id);
   if (std::ranges::count(process.problems, id, &Problem::needed_by) > 0) {
-    report_faults(process, id, scope);
+    report_faults(process, id, file.imports(), scope);
     return;
   }
-  const auto known = providers_.find(&file);
-  if (known != providers_.end() && std::ranges::includes(sorted_scope, known->second)) {
+  if (id == 0) {
+    report_faults(process, id, bind_imports(file, file.imports(), scope).undefined, scope);
     return;
   }
-  std::optional<Files> providers =
-      find_providers(file, id == 0 ? file.imports() : file.symbols().possible_imports(), scope);
-  if (!providers) {
-    report_faults(process, id, scope);
-  } else if (id != 0 && !contains(*providers, &process.file(0))) {
-    // Programs are not kept, so the address of one may later be that of another.
-    providers_[&file] = std::move(*providers);
+  if (const auto undefined = recall_undefined(file, sorted_scope)) {
+    report_faults(process, id, *undefined, scope);
+    return;
   }
+  Binding binding = bind_imports(file, file.symbols().possible_imports(), scope);
+  if (!binding.undefined.empty()) {  // only the relocations tell which of them count
+    binding = bind_imports(file, file.imports(), scope);
+  }
+  report_faults(process, id, binding.undefined, scope);
+  // Programs are not kept, so the address of one may later be that of another.
+  if (!contains(binding.providers, &process.file(0))) {
+    const std::scoped_lock writing(lock_);
+    bindings_[&file] = std::move(binding);
+  }
+}
+
+/// Nothing unless the library has been bound to files that are all in this scope.
+std::optional<std::vector<Import>> Binder::recall_undefined(const ElfFile& library,
+                                                            const Files& sorted_scope) {
+  const std::shared_lock reading(lock_);
+  const auto known = bindings_.find(&library);
+  if (known == bindings_.end() || !std::ranges::includes(sorted_scope, known->second.providers)) {
+    return std::nullopt;
+  }
+  return known->second.undefined;
 }
 
 }  // namespace underpin

@@ -35,6 +35,13 @@ bool could_join(const Process& process, const ElfFile& library) {
 
 std::optional<Opened> open_with_companions(Loader& loader, const Process& host,
                                            const std::string& library, const Strings& candidates) {
+  return open_with_companions(loader, host, library,
+                              [&](const Problem& /*any*/) { return candidates; });
+}
+
+std::optional<Opened> open_with_companions(Loader& loader, const Process& host,
+                                           const std::string& library,
+                                           const CandidatesFor& candidates_for) {
   Strings companions;
   // Libraries that need each other's symbols bring the same order back again.
   for (std::set<Strings> tried;
@@ -47,6 +54,7 @@ std::optional<Opened> open_with_companions(Loader& loader, const Process& host,
     if (opened.process.loads()) {
       return opened;
     }
+    const Strings candidates = candidates_for(*opened.process.first_failure());
     const auto helper = std::ranges::find_if(candidates, [&](const std::string& candidate) {
       return would_solve(opened.process, candidate, loader.files()) && candidate != library &&
              (companions.empty() || candidate != companions.front());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -23,6 +24,14 @@ bool could_join(const Process& process, const ElfFile& library);
 /// answers nothing if `library` fails in `host` even with their help.
 std::optional<Opened> open_with_companions(Loader& loader, const Process& host,
                                            const std::string& library, const Strings& candidates);
+
+/// The files to try against a problem, best first.
+using CandidatesFor = std::function<Strings(const Problem&)>;
+
+/// The same where there are too many candidates to try them all.
+std::optional<Opened> open_with_companions(Loader& loader, const Process& host,
+                                           const std::string& library,
+                                           const CandidatesFor& candidates_for);
 
 /// Whether the name has `.so` at its end or before a version.
 bool is_named_like_library(std::string_view path);

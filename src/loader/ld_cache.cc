@@ -108,7 +108,8 @@ std::string_view LdCache::text(std::uint32_t offset) const {
 std::optional<std::string_view> LdCache::find(std::string_view soname, const Glibc& glibc,
                                               std::optional<Kernel> kernel) const {
   const auto order = [&](std::uint64_t index) {
-    return compare_sonames(text(entry(index).soname), soname);
+    const auto name = entries_.read<std::uint32_t>((index * entry_size_) + offsetof(Entry, soname));
+    return compare_sonames(text(name), soname);
   };
   // The list descends, and the tuned copies of a soname come before the plain ones.
   std::uint64_t index =

@@ -20,55 +20,54 @@ LibraryFiles::LibraryFiles(Root root)
       cache_(Bytes(cache_file_.bytes())) {}
 
 const std::shared_ptr<const ElfFile>& LibraryFiles::open(const std::string& path) {
-  std::shared_ptr<const ElfFile>& known = by_path_[path];
-  if (!known) {
+  return by_path_.get(path, [&] {
     int error = 0;
-    MappedFile mapping = root_.map(path, error);
-    std::shared_ptr<const ElfFile>& same = error == 0 ? by_id_[mapping.id()] : by_error_[error];
-    if (!same) {
-      same = std::make_shared<const ElfFile>(std::move(mapping), error);
-    }
-    known = same;
-  }
-  return known;
+    const MappedFile mapping = root_.map(path, error);
+    const auto read = [&] { return std::make_shared<const ElfFile>(mapping, error); };
+    return error == 0 ? by_id_.get(mapping.id(), read) : by_error_.get(error, read);
+  });
 }
 
 std::shared_ptr<const ElfFile> LibraryFiles::open_once(const std::string& path) const {
+  if (const auto* known = by_path_.find(path)) {
+    return *known;
+  }
   int error = 0;
-  MappedFile mapping = root_.map(path, error);
-  const auto known = by_id_.find(mapping.id());
-  return known != by_id_.end() ? known->second
-                               : std::make_shared<const ElfFile>(std::move(mapping), error);
+  MappedFile mapping = root_.map(path, error, MappedFile::Use::brief);
+  const auto* known = by_id_.find(mapping.id());
+  return known != nullptr ? *known : std::make_shared<const ElfFile>(std::move(mapping), error);
+}
+
+bool LibraryFiles::is_program(const std::string& path) {
+  return is_program_.get(path, [&] { return root_.is_program(path); });
 }
 
 const std::shared_ptr<const Glibc>& LibraryFiles::glibc(const std::string& interpreter,
                                                         const Environment& environment) {
   const ElfFile& file = *open(interpreter);
-  const auto [entry, is_new] = glibcs_.try_emplace(file.id());
-  if (!is_new) {
-    return entry->second;
-  }
-  if (auto read = Glibc::read(file, Cpu::of_this_machine(), kernel_for_loader(environment))) {
-    if (read->minor_version < Glibc::first_that_tells_version) {
+  return glibcs_.get(file.id(), [&] {
+    auto read = Glibc::read(file, Cpu::of_this_machine(), kernel_for_loader(environment));
+    if (read && read->minor_version < Glibc::first_that_tells_version) {
       read->take_version_from(*open(root_.real_path(interpreter).parent_path() / "libc.so.6"));
     }
-    entry->second = std::make_shared<const Glibc>(std::move(*read));
-  }
-  return entry->second;
+    return read ? std::make_shared<const Glibc>(std::move(*read)) : nullptr;
+  });
 }
 
 const Strings& LibraryFiles::prefixes(const std::string& folder, const Glibc& glibc) {
-  const auto [entry, is_new] = prefixes_[&glibc].try_emplace(folder);
-  if (is_new && root_.is_folder(folder)) {
-    const std::string base = folder.ends_with('/') ? folder : folder + '/';
-    for (const std::string& subfolder : glibc.tuned_subfolders) {
-      if (root_.is_folder(base + subfolder)) {
-        entry->second.push_back(base + subfolder + '/');
+  return prefixes_.get({&glibc, folder}, [&] {
+    Strings found;
+    if (root_.is_folder(folder)) {
+      const std::string base = folder.ends_with('/') ? folder : folder + '/';
+      for (const std::string& subfolder : glibc.tuned_subfolders) {
+        if (root_.is_folder(base + subfolder)) {
+          found.push_back(base + subfolder + '/');
+        }
       }
+      found.push_back(base);
     }
-    entry->second.push_back(base);
-  }
-  return entry->second;
+    return found;
+  });
 }
 
 }  // namespace underpin

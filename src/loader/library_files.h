@@ -1,18 +1,18 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
-#include <unordered_map>
+#include <utility>
 
 #include "loader/glibc.h"
 #include "loader/ld_cache.h"
 #include "system/root.h"
+#include "system/shared_cache.h"
 
 namespace underpin {
 
 /// The files that the loader reads. Each is looked up and parsed once, however many targets and
-/// however many names lead to it.
+/// however many names lead to it. Threads may share it.
 class LibraryFiles {
  public:
   explicit LibraryFiles(Root root);
@@ -25,6 +25,9 @@ class LibraryFiles {
 
   /// The same without keeping the file, for one that no other target will ask for.
   std::shared_ptr<const ElfFile> open_once(const std::string& path) const;
+
+  /// Root::is_program() for a file that many targets ask for.
+  bool is_program(const std::string& path);
 
   /// Null if `interpreter` is not glibc's loader.
   const std::shared_ptr<const Glibc>& glibc(const std::string& interpreter,
@@ -39,11 +42,12 @@ class LibraryFiles {
   int cache_error_ = 0;
   MappedFile cache_file_;
   LdCache cache_;
-  std::unordered_map<std::string, std::shared_ptr<const ElfFile>> by_path_;
-  std::map<FileId, std::shared_ptr<const ElfFile>> by_id_;
-  std::map<int, std::shared_ptr<const ElfFile>> by_error_;
-  std::map<FileId, std::shared_ptr<const Glibc>> glibcs_;
-  std::map<const Glibc*, std::unordered_map<std::string, Strings>> prefixes_;
+  SharedCache<std::string, std::shared_ptr<const ElfFile>> by_path_;
+  SharedCache<FileId, std::shared_ptr<const ElfFile>> by_id_;
+  SharedCache<int, std::shared_ptr<const ElfFile>> by_error_;
+  SharedCache<std::string, bool> is_program_;
+  SharedCache<FileId, std::shared_ptr<const Glibc>> glibcs_;
+  SharedCache<std::pair<const Glibc*, std::string>, Strings> prefixes_;
 };
 
 }  // namespace underpin

@@ -53,6 +53,7 @@ Process Loader::start(const fs::path& program) { return start(program, files_.op
 
 Process Loader::start(const fs::path& program, std::shared_ptr<const ElfFile> file) {
   Process process;
+  process.objects.reserve(file->dependencies().size() + 2);
   add_object(process, {{program, Rule::program, 0, std::move(file)}, program});
   const ElfFile& elf = process.file(0);
   if (elf.defect()) {
@@ -129,7 +130,7 @@ std::optional<Candidate> Loader::resolve(const std::string& soname,
 bool Loader::add_interpreter(Process& process, const std::string& path,
                              const Architecture& architecture) {
   const std::shared_ptr<const ElfFile>& file = files_.open(path);
-  if (file->defect() || file->architecture() != architecture || !root().is_program(path)) {
+  if (file->defect() || file->architecture() != architecture || !files_.is_program(path)) {
     process.problems.push_back({0, MissingInterpreter{path, file}});
     return false;
   }

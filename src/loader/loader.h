@@ -19,6 +19,7 @@ class NotModelled : public Error {
 
 /// A model of glibc's dynamic loader. It only reads files; nothing that it inspects is run.
 /// It remembers every file and folder that it has seen, so make a new one after they change.
+/// Threads may share one, each with processes of its own.
 ///
 /// All but dlopen() throw NotModelled.
 class Loader {

@@ -161,6 +161,7 @@ std::vector<ObjectId> Mapper::map_dependencies(std::vector<ObjectId> scope) {
     }
     done[current] = true;
     const std::vector<Dependency>& dependencies = process_.file(current).dependencies();
+    process_.objects[current].links.reserve(dependencies.size());
     for (std::size_t index = 0; index < dependencies.size(); ++index) {
       const bool is_linked = index < process_.objects[current].links.size();
       const std::optional<ObjectId> id = is_linked ? process_.objects[current].links[index].object

@@ -177,13 +177,20 @@ bool library_folder_is_harmless(const Copy& copy, const Need& need, const Enviro
   Loader loader(environment, root);
   const Architecture architecture = architecture_for(need, root);
   std::set<std::string> stems;
-  return std::ranges::none_of(root.list_folder(copy.folder), [&](const std::string& name) {
+  std::error_code failure;
+  // Unlike a sorted list, this stops early in a folder of thousands.
+  for (fs::directory_iterator entry(root.outside(copy.folder), failure);
+       !failure && entry != fs::directory_iterator(); entry.increment(failure)) {
+    const std::string name = entry->path().filename();
     if (library_stem(name).empty()) {
-      return false;
+      continue;
     }
     stems.insert(library_stem(name));
-    return stems.size() > most_libraries_in_a_whole_folder || loader.resolve(name, architecture);
-  });
+    if (stems.size() > most_libraries_in_a_whole_folder || loader.resolve(name, architecture)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 Strings headers_that_hide_nothing(const Copy& copy) {

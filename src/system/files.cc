@@ -67,7 +67,7 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, ignored);
 }
 
-bool is_program(const fs::path& path) { return is_file(path) && access(path.c_str(), X_OK) == 0; }
+bool is_program(const fs::path& path) { return access(path.c_str(), X_OK) == 0 && is_file(path); }
 
 bool is_writable(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
 

@@ -3,13 +3,14 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "system/descriptor.h"
 
 namespace underpin {
 
 MappedFile::MappedFile(const fs::path& path) {
-  const int error = map(path);
+  const int error = map(path, Use::lasting);
   if (error == ENODEV) {
     throw Error(format("cannot read {}: it is not a regular file", path));
   }
@@ -18,13 +19,16 @@ MappedFile::MappedFile(const fs::path& path) {
   }
 }
 
-MappedFile::MappedFile(const fs::path& path, int& error) { error = map(path); }
+MappedFile::MappedFile(const fs::path& path, int& error, Use use) { error = map(path, use); }
 
 void MappedFile::release_pages() const {
-  madvise(const_cast<char*>(mapping_.get()), size_, MADV_DONTNEED);
+  if (!is_copy_) {
+    madvise(const_cast<char*>(mapping_.get()), size_, MADV_DONTNEED);
+  }
 }
 
-int MappedFile::map(const fs::path& path) {
+int MappedFile::map(const fs::path& path, Use use) {
+  constexpr std::size_t most_bytes_copied = 256 << 10;
   const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) {
@@ -35,7 +39,7 @@ int MappedFile::map(const fs::path& path) {
   }
   id_ = {status.st_dev, status.st_ino};
   const auto size = static_cast<std::size_t>(status.st_size);
-  if (size == 0) {
+  if (size == 0 || (use == Use::brief && size <= most_bytes_copied && copy(file.get(), size))) {
     return 0;
   }
   void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
@@ -45,6 +49,18 @@ int MappedFile::map(const fs::path& path) {
   mapping_.reset(static_cast<const char*>(start), [=](const char*) { munmap(start, size); });
   size_ = size;
   return 0;
+}
+
+bool MappedFile::copy(int descriptor, std::size_t size) {
+  std::shared_ptr<char> room(std::allocator<char>().allocate(size),
+                             [=](char* start) { std::allocator<char>().deallocate(start, size); });
+  if (read(descriptor, room.get(), size) != static_cast<ssize_t>(size)) {
+    return false;
+  }
+  mapping_ = std::move(room);
+  size_ = size;
+  is_copy_ = true;
+  return true;
 }
 
 }  // namespace underpin

@@ -20,11 +20,18 @@ struct FileId {
 /// Copies share the mapping.
 class MappedFile {
  public:
+  enum class Use {
+    lasting,
+    /// One of many that are dropped at once. If it is small it is copied instead, because to unmap
+    /// it would take longer, and would interrupt every other thread.
+    brief,
+  };
+
   /// An Error if the file cannot be read. A FIFO or a device is refused without waiting.
   explicit MappedFile(const fs::path& path);
 
   /// The same without an exception: on failure `error` is an errno and the file reads as empty.
-  MappedFile(const fs::path& path, int& error);
+  MappedFile(const fs::path& path, int& error, Use use = Use::lasting);
 
   std::string_view bytes() const { return {mapping_.get(), size_}; }
   FileId id() const { return id_; }
@@ -33,11 +40,13 @@ class MappedFile {
   void release_pages() const;
 
  private:
-  int map(const fs::path& path);
+  int map(const fs::path& path, Use use);
+  bool copy(int descriptor, std::size_t size);
 
   std::shared_ptr<const char> mapping_;
   std::size_t size_ = 0;
   FileId id_;
+  bool is_copy_ = false;
 };
 
 }  // namespace underpin

@@ -33,9 +33,15 @@ void remove_entries(Environment& environment, const std::string& variable,
   }
 }
 
-std::optional<ProjectCode>& forbidden_code() {
-  static std::optional<ProjectCode> code;
-  return code;
+/// Most commands start no program, and so need not look for the project.
+struct Prohibition {
+  Environment user;
+  Strings inputs;
+};
+
+std::optional<Prohibition>& prohibition() {
+  static std::optional<Prohibition> only;
+  return only;
 }
 
 }  // namespace
@@ -119,12 +125,16 @@ std::optional<Invocation> ProjectCode::isolate(Invocation invocation) const {
 }
 
 void forbid_project_code(const Environment& user, const Strings& inputs) {
-  forbidden_code().emplace(user, Paths(inputs.begin(), inputs.end()));
+  prohibition() = Prohibition{user, inputs};
 }
 
 std::optional<Invocation> permitted_form_of(const Invocation& invocation) {
-  const std::optional<ProjectCode>& code = forbidden_code();
-  return code ? code->isolate(invocation) : invocation;
+  const std::optional<Prohibition>& rule = prohibition();
+  if (!rule) {
+    return invocation;
+  }
+  return ProjectCode(rule->user, Paths(rule->inputs.begin(), rule->inputs.end()))
+      .isolate(invocation);
 }
 
 }  // namespace underpin

@@ -36,19 +36,19 @@ fs::path Root::outside(const fs::path& path) const {
   return resolved.error == 0 ? translate(resolved.path) : fs::path();
 }
 
-MappedFile Root::map(const fs::path& path, int& error) const {
+MappedFile Root::map(const fs::path& path, int& error, MappedFile::Use use) const {
   if (is_plain()) {
-    return {path, error};
+    return {path, error, use};
   }
   const Resolved resolved = resolve(path);
-  MappedFile file(resolved.error == 0 ? translate(resolved.path) : fs::path(), error);
+  MappedFile file(resolved.error == 0 ? translate(resolved.path) : fs::path(), error, use);
   error = resolved.error == 0 ? error : resolved.error;
   return file;
 }
 
 std::optional<std::string> Root::read(const fs::path& path, std::uint64_t most_bytes) const {
   int error = 0;
-  const MappedFile file = map(path, error);
+  const MappedFile file = map(path, error, MappedFile::Use::brief);
   if (error != 0 || file.bytes().size() > most_bytes) {
     return std::nullopt;
   }
@@ -92,7 +92,7 @@ std::optional<fs::path> Root::find_program(std::string_view name,
 }
 
 fs::path Root::tidy(const fs::path& path) const {
-  if (!contains_text(path.native(), "/.") && !contains_text(path.native(), "//")) {
+  if (is_tidy(path.native())) {
     return path;
   }
   fs::path result;

@@ -36,7 +36,8 @@ class Root {
   fs::path outside(const fs::path& path) const;
 
   /// On failure `error` is an errno and the file reads as empty.
-  MappedFile map(const fs::path& path, int& error) const;
+  MappedFile map(const fs::path& path, int& error,
+                 MappedFile::Use use = MappedFile::Use::lasting) const;
 
   /// Nothing if the file is unreadable or longer than `most_bytes`.
   std::optional<std::string> read(const fs::path& path, std::uint64_t most_bytes) const;
@@ -59,6 +60,11 @@ class Root {
 
   /// `path` without the `.` and `..` that can go without changing where it leads.
   fs::path tidy(const fs::path& path) const;
+
+  /// Whether tidy() has nothing to look at.
+  static bool is_tidy(std::string_view path) {
+    return !contains_text(path, "/.") && !contains_text(path, "//");
+  }
 
  private:
   struct Resolved {

@@ -8,6 +8,7 @@ class LibraryLister {
  public:
   LibraryLister(const Process& process, const Root& root)
       : process_(process), root_(root), listed_(process.objects.size()) {
+    list_.reserve(process.objects.size());
     for (const Problem& problem : process.problems) {
       note_trouble(problem);
     }
@@ -20,7 +21,7 @@ class LibraryLister {
       listed_[id] = true;
       const Object& object = process_.objects[id];
       const auto trouble = troubles_.find(id);
-      list_.emplace_back(ListedLibrary{name, root_.tidy(object.path), object.rule, user,
+      list_.emplace_back(ListedLibrary{name, tidy(object.path), object.rule, user,
                                        trouble == troubles_.end() ? "" : trouble->second},
                          id);
     }
@@ -48,13 +49,17 @@ class LibraryLister {
   }
 
  private:
+  /// Most paths are tidy, and to make an fs::path of each would cost more than the whole list.
+  std::string tidy(const std::string& path) const {
+    return Root::is_tidy(path) ? path : root_.tidy(path).native();
+  }
+
   void note_trouble(const Problem& problem) {
     if (const auto* missing = std::get_if<MissingLibrary>(&problem.what)) {
       failures_[missing->name] = {.name = missing->name, .trouble = "not found"};
     } else if (const auto* broken = std::get_if<BrokenFile>(&problem.what)) {
-      failures_[broken->name] = {broken->name, root_.tidy(broken->candidate.path),
-                                 broken->candidate.rule, std::nullopt,
-                                 std::string(defect_phrases.of(broken->defect))};
+      failures_[broken->name] = {broken->name, tidy(broken->candidate.path), broken->candidate.rule,
+                                 std::nullopt, std::string(defect_phrases.of(broken->defect))};
     } else if (const auto* version = std::get_if<MissingVersion>(&problem.what)) {
       troubles_.emplace(version->provider.value_or(0), "lacks " + version->version);
     } else if (std::holds_alternative<UndefinedSymbol>(problem.what)) {

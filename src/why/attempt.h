@@ -20,6 +20,8 @@ struct LoadAttempt {
   std::optional<Finding> obstacle = {};
   /// A note on what was taken on trust.
   std::optional<Finding> assumption = {};
+  /// What loads and then does harm; nothing until the process has been inspected.
+  std::optional<Findings> hazards = {};
 
   bool loads() const { return !obstacle && process.loads(); }
 };

@@ -37,12 +37,17 @@ Examiner::Examiner(const WhyQuestion& question, const Environment& environment, 
     : loader_(environment, std::move(root)),
       groups_(groups),
       judge_(loader_, groups),
-      hosts_(loader_, question) {
+      hosts_(loader_, question),
+      may_judge_gpus_(!question.gpus.empty() || may_have_gpus(environment)) {
   if (!question.gpus.empty()) {
     gpus_ = question.gpus;
   } else {
     amd_gpus_ = find_amd_gpus(environment);
   }
+}
+
+std::shared_ptr<const ElfFile> Examiner::open(const std::string& path) {
+  return is_named_like_library(path) ? loader_.files().open(path) : loader_.files().open_once(path);
 }
 
 LoadAttempt Examiner::attempt(const std::string& path, std::shared_ptr<const ElfFile> file) {
@@ -143,31 +148,50 @@ TargetVerdict Examiner::conclude(LoadAttempt attempt, const Terms& terms) {
   if (verdict.loads && !terms.is_one_of_many) {
     record_assumptions(name, attempt);
   }
-  judge_.judge_hazards(process, name);
-
-  list_with_device_code(attempt, terms);
-  if (uses_cuda_runtime(verdict)) {
-    if (const std::optional<Finding> stub = check_driver_for_cuda(judge_.context(process))) {
-      groups_.record(name, *stub);
-    }
+  if (!attempt.hazards) {
+    inspect(attempt, terms.is_one_of_many);
+  }
+  for (const Finding& hazard : attempt.hazards.value_or(Findings())) {
+    groups_.record(name, hazard);
   }
   judge_gpus(verdict, terms);
   judge_amd_gpus(verdict, terms);
   return std::move(verdict);
 }
 
+bool Examiner::inspect_if_sound(LoadAttempt& attempt, bool is_one_of_many) {
+  if (attempt.obstacle || !attempt.process.problems.empty()) {
+    return false;
+  }
+  inspect(attempt, is_one_of_many);
+  return true;
+}
+
+void Examiner::inspect(LoadAttempt& attempt, bool is_one_of_many) {
+  Findings hazards = judge_.find_hazards(attempt.process);
+  list_with_device_code(attempt, is_one_of_many);
+  if (uses_cuda_runtime(attempt.verdict)) {
+    if (std::optional<Finding> stub = check_driver_for_cuda(judge_.context(attempt.process))) {
+      hazards.push_back(std::move(*stub));
+    }
+  }
+  attempt.hazards = std::move(hazards);
+}
+
 /// Fills in the verdict's libraries. Device code is read only where it is shown or judged.
-void Examiner::list_with_device_code(LoadAttempt& attempt, const Terms& terms) {
+void Examiner::list_with_device_code(LoadAttempt& attempt, bool is_one_of_many) {
   TargetVerdict& verdict = attempt.verdict;
   const Process& process = attempt.process;
-  if (attempt.object && (!terms.is_one_of_many || may_judge_gpus())) {
+  if (attempt.object && (!is_one_of_many || may_judge_gpus_)) {
     verdict.device_code = read_device_code(process.file(*attempt.object));
   }
-  if (attempt.object && (!terms.is_one_of_many || !amd_gpus_.empty())) {
+  if (attempt.object && (!is_one_of_many || !amd_gpus_.empty())) {
     verdict.gfx_targets = read_gfx_targets(process.file(*attempt.object));
   }
-  for (auto& [library, id] : list_libraries(attempt, root())) {
-    if (id && (may_judge_gpus() || contains(attempt.roots, *id))) {
+  auto listed = list_libraries(attempt, root());
+  verdict.libraries.reserve(listed.size());
+  for (auto& [library, id] : listed) {
+    if (id && (may_judge_gpus_ || contains(attempt.roots, *id))) {
       library.device_code = device_code_in(process.file(*id));
     }
     if (id && (!amd_gpus_.empty() || contains(attempt.roots, *id))) {
@@ -269,34 +293,19 @@ void Examiner::judge_amd_gpus(const TargetVerdict& verdict, const Terms& terms) 
   }
 }
 
-bool Examiner::may_judge_gpus() {
-  if (!may_judge_gpus_) {
-    may_judge_gpus_ = gpus_ || may_have_gpus(loader_.environment());
-  }
-  return *may_judge_gpus_;
-}
-
 const std::vector<Gpu>& Examiner::gpus() {
   if (!gpus_) {
-    gpus_ = may_judge_gpus() ? find_gpus(loader_.environment()) : std::vector<Gpu>();
+    gpus_ = may_judge_gpus_ ? find_gpus(loader_.environment()) : std::vector<Gpu>();
   }
   return *gpus_;
 }
 
 const DeviceCodes& Examiner::device_code_in(const ElfFile& library) {
-  const auto [entry, is_new] = device_code_.try_emplace(&library);
-  if (is_new) {
-    entry->second = read_device_code(library);
-  }
-  return entry->second;
+  return device_code_.get(&library, [&] { return read_device_code(library); });
 }
 
 const Strings& Examiner::gfx_targets_in(const ElfFile& library) {
-  const auto [entry, is_new] = gfx_targets_.try_emplace(&library);
-  if (is_new) {
-    entry->second = read_gfx_targets(library);
-  }
-  return entry->second;
+  return gfx_targets_.get(&library, [&] { return read_gfx_targets(library); });
 }
 
 }  // namespace underpin

@@ -22,8 +22,17 @@ class Examiner {
   ProcessJudge& judge() { return judge_; }
   FindingGroups& groups() { return groups_; }
 
+  // Threads may call the next three side by side.
+
+  /// A library stays open, for the targets that need it.
+  std::shared_ptr<const ElfFile> open(const std::string& path);
+
   /// Loads a program, a script or a library. An Error for any other file, and NotModelled.
   LoadAttempt attempt(const std::string& path, std::shared_ptr<const ElfFile> file);
+
+  /// Does the part of conclude() that reads files, unless the attempt has a fault to explain. If it
+  /// answers true, conclude() has no more use for the process.
+  bool inspect_if_sound(LoadAttempt& attempt, bool is_one_of_many);
 
   /// How much is held against a target.
   struct Terms {
@@ -40,13 +49,14 @@ class Examiner {
   LoadAttempt attempt_script(const std::string& path);
   LoadAttempt attempt_program(const std::string& path, std::shared_ptr<const ElfFile> file);
   std::optional<Finding> check_architecture(const std::string& path, const ElfFile& file);
-  void list_with_device_code(LoadAttempt& attempt, const Terms& terms);
+  void inspect(LoadAttempt& attempt, bool is_one_of_many);
+  void list_with_device_code(LoadAttempt& attempt, bool is_one_of_many);
   void record_obstacle(const std::string& name, const LoadAttempt& attempt,
                        const std::string& tolerated_because);
   void record_assumptions(const std::string& name, const LoadAttempt& attempt);
   void judge_gpus(const TargetVerdict& verdict, const Terms& terms);
   void judge_amd_gpus(const TargetVerdict& verdict, const Terms& terms);
-  bool may_judge_gpus();
+
   const std::vector<Gpu>& gpus();
   const DeviceCodes& device_code_in(const ElfFile& library);
   const Strings& gfx_targets_in(const ElfFile& library);
@@ -55,11 +65,11 @@ class Examiner {
   FindingGroups& groups_;
   ProcessJudge judge_;
   LibraryHosts hosts_;
-  std::optional<bool> may_judge_gpus_;
+  bool may_judge_gpus_;
   std::optional<std::vector<Gpu>> gpus_;
-  std::unordered_map<const ElfFile*, DeviceCodes> device_code_;
+  SharedCache<const ElfFile*, DeviceCodes> device_code_;
   std::vector<AmdGpu> amd_gpus_;
-  std::unordered_map<const ElfFile*, Strings> gfx_targets_;
+  SharedCache<const ElfFile*, Strings> gfx_targets_;
 };
 
 }  // namespace underpin

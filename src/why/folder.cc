@@ -3,6 +3,7 @@
 
 #include "elf/demangle.h"
 #include "python/module_finder.h"
+#include "why/batches.h"
 #include "why/collections.h"
 #include "why/optional_files.h"
 
@@ -10,6 +11,7 @@ namespace underpin {
 namespace {
 
 constexpr std::size_t most_folder_entries = 2'000'000;
+constexpr std::size_t entries_sifted_at_once = 8192;
 
 /// Libraries stay mapped, and a process may have 65,530 mappings.
 constexpr std::size_t most_folder_libraries = 40'000;
@@ -43,12 +45,12 @@ bool is_not_meant_to_load(const std::string& path, const ElfFile& file) {
 
 /// The undefined symbols of a process that has no other fault, if none of them has a version. One
 /// with a version was linked against a library that should have it.
-std::vector<const UndefinedSymbol*> unlinked_symbols(const Process& process) {
-  std::vector<const UndefinedSymbol*> symbols;
+std::vector<std::string_view> unlinked_symbols(const Process& process) {
+  std::vector<std::string_view> symbols;
   for (const Problem& problem : process.problems) {
     const auto* symbol = std::get_if<UndefinedSymbol>(&problem.what);
     if (symbol != nullptr && symbol->version.empty()) {
-      symbols.push_back(symbol);
+      symbols.emplace_back(symbol->name);
     } else if (problem.fatal) {
       return {};
     }
@@ -57,11 +59,30 @@ std::vector<const UndefinedSymbol*> unlinked_symbols(const Process& process) {
 }
 
 Strings nearest_to(const std::string& path, Strings files) {
-  std::ranges::stable_sort(files, std::greater(), [&](const std::string& file) {
-    return std::ranges::mismatch(file, path).in1 - file.begin();
-  });
+  std::map<std::ptrdiff_t, Strings, std::greater<>> by_shared_length;
+  for (std::string& file : files) {
+    const std::ptrdiff_t length = std::ranges::mismatch(file, path).in1 - file.begin();
+    by_shared_length[length].push_back(std::move(file));
+  }
+  files.clear();
+  for (auto& [length, equally_near] : by_shared_length) {
+    std::ranges::move(equally_near, std::back_inserter(files));
+  }
   return files;
 }
+
+/// A file that is executable or named like a library.
+struct FolderFile {
+  std::string entry;
+  std::string path;  ///< where the entry leads
+};
+
+struct SkippedFile {
+  std::string reason;
+};
+
+/// Neither for a file that is not meant to load.
+using FileOutcome = std::variant<std::monostate, SkippedFile, LoadAttempt>;
 
 class FolderSurvey {
  public:
@@ -70,16 +91,23 @@ class FolderSurvey {
         top_(examiner.root().real_path(folder)),
         follows_symlinks_(terms.follows_symlinks),
         optional_files_(examiner, top_, terms.why_missing_is_tolerated),
-        verdict_{folder, TargetVerdict::Kind::folder} {}
+        verdict_{folder, TargetVerdict::Kind::folder},
+        libraries_(examiner.loader().files(), ProviderIndex::Kind::libraries),
+        programs_(examiner.loader().files(), ProviderIndex::Kind::programs),
+        used_(examiner.loader().files(), ProviderIndex::Kind::libraries) {}
 
   TargetVerdict run();
 
  private:
-  void visit(const fs::path& entry);
-  void examine(const std::string& path, std::shared_ptr<const ElfFile> file);
+  // Threads call these two side by side.
+  std::optional<std::string> file_behind(const fs::path& entry) const;
+  FileOutcome try_to_load(const FolderFile& found) const;
+
+  void sift(Strings entries);
+  void examine(const std::string& path, LoadAttempt attempt);
   void reconsider(LoadAttempt attempt);
   void conclude(LoadAttempt attempt);
-  bool note_if_unlinked(const LoadAttempt& attempt, Strings candidates);
+  bool note_if_unlinked(const LoadAttempt& attempt);
   bool has_usable_twin(const fs::path& module) const;
 
   Examiner& examiner_;
@@ -88,8 +116,9 @@ class FolderSurvey {
   OptionalFiles optional_files_;
   TargetVerdict verdict_;
   std::set<std::string> seen_;
-  Strings libraries_;
-  Strings programs_;
+  std::vector<FolderFile> files_;
+  ProviderIndex libraries_;
+  ProviderIndex programs_;
   std::vector<LoadAttempt> failing_alone_;
 
   /// The libraries that other files bring in, each with the path of one of those and its verdict.
@@ -98,12 +127,29 @@ class FolderSurvey {
     bool loads = false;
   };
   std::unordered_map<const ElfFile*, User> users_;
-  Strings used_;  ///< the paths of those libraries
+  ProviderIndex used_;  ///< those libraries
 };
 
 TargetVerdict FolderSurvey::run() {
-  if (!examiner_.root().walk_files(top_, most_folder_entries, is_entered,
-                                   [&](const fs::path& entry) { visit(entry); })) {
+  Strings entries;
+  const bool is_complete = examiner_.root().walk_files(
+      top_, most_folder_entries, is_entered, [&](const fs::path& entry) {
+        entries.push_back(entry.native());
+        if (entries.size() == entries_sifted_at_once) {
+          sift(std::exchange(entries, {}));
+        }
+      });
+  sift(std::move(entries));
+  prepare_in_parallel(
+      files_, [&](const FolderFile& file) { return try_to_load(file); },
+      [&](const FolderFile& file, FileOutcome outcome) {
+        if (auto* attempt = std::get_if<LoadAttempt>(&outcome)) {
+          examine(file.path, std::move(*attempt));
+        } else if (const auto* skipped = std::get_if<SkippedFile>(&outcome)) {
+          verdict_.skipped.push_back(format("{}: {}", file.path, skipped->reason));
+        }
+      });
+  if (!is_complete) {
     throw Error(
         format("it contains more than the limit of {} files; pass one of its subfolders instead",
                most_folder_entries));
@@ -115,37 +161,53 @@ TargetVerdict FolderSurvey::run() {
   return std::move(verdict_);
 }
 
-void FolderSurvey::visit(const fs::path& entry) {
+std::optional<std::string> FolderSurvey::file_behind(const fs::path& entry) const {
   const Root& root = examiner_.root();
   const bool is_library = is_named_like_library(entry.native()) || entry.extension() == ".node";
   if (!is_library && !root.is_program(entry)) {
-    return;
+    return std::nullopt;
   }
-  const bool is_symlink = root.link_target(entry).has_value();
-  const std::string path = is_symlink ? root.real_path(entry) : entry;
-  if ((is_symlink && !follows_symlinks_) || !seen_.insert(path).second) {
-    return;
+  if (!root.link_target(entry)) {
+    return entry.native();
   }
-  std::shared_ptr<const ElfFile> file = examiner_.loader().files().open_once(path);
-  // Packages are full of executable sources and samples, whose #! lines nobody uses.
-  const bool is_command =
-      file->content().view().starts_with("#!") &&
-      (is_folder_of_commands(entry.parent_path()) || entry.parent_path() == top_);
-  if (is_command || !is_not_meant_to_load(path, *file)) {
-    examine(path, std::move(file));
-  } else if (file->open_error() == EACCES) {
-    verdict_.skipped.push_back(format("{}: no permission to read it", path));
+  return follows_symlinks_ ? std::optional(root.real_path(entry).native()) : std::nullopt;
+}
+
+/// Adds the entries that are worth opening to `files_`.
+void FolderSurvey::sift(Strings entries) {
+  const auto paths =
+      map_in_parallel(entries, [&](const std::string& entry) { return file_behind(entry); });
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    if (const auto& path = paths[index]; path && seen_.insert(*path).second) {
+      files_.push_back({std::move(entries[index]), *path});
+    }
   }
 }
 
-void FolderSurvey::examine(const std::string& path, std::shared_ptr<const ElfFile> file) {
+FileOutcome FolderSurvey::try_to_load(const FolderFile& found) const {
+  std::shared_ptr<const ElfFile> file = examiner_.open(found.path);
+  // Packages are full of executable sources and samples, whose #! lines nobody uses.
+  const auto is_among_commands = [&] {
+    const fs::path folder = fs::path(found.entry).parent_path();
+    return is_folder_of_commands(folder) || folder == top_;
+  };
+  const bool is_command = file->content().view().starts_with("#!") && is_among_commands();
+  if (!is_command && is_not_meant_to_load(found.path, *file)) {
+    return file->open_error() == EACCES ? SkippedFile{"no permission to read it"} : FileOutcome();
+  }
   LoadAttempt attempt;
   try {
-    attempt = examiner_.attempt(path, std::move(file));
+    attempt = examiner_.attempt(found.path, std::move(file));
   } catch (const Error& failure) {
-    verdict_.skipped.push_back(format("{}: {}", path, failure.what()));
-    return;
+    return SkippedFile{failure.what()};
   }
+  if (examiner_.inspect_if_sound(attempt, true)) {
+    attempt.process.objects[0].file.reset();  // of the process, only the libraries still matter
+  }
+  return attempt;
+}
+
+void FolderSurvey::examine(const std::string& path, LoadAttempt attempt) {
   const bool is_library = attempt.verdict.kind == TargetVerdict::Kind::library;
   if (is_library && libraries_.size() == most_folder_libraries) {
     throw Error(format(
@@ -153,9 +215,9 @@ void FolderSurvey::examine(const std::string& path, std::shared_ptr<const ElfFil
         most_folder_libraries));
   }
   if (is_library) {
-    libraries_.push_back(path);
+    libraries_.add(path);
   } else if (attempt.verdict.kind == TargetVerdict::Kind::program) {
-    programs_.push_back(path);
+    programs_.add(path);
   }
   if (attempt.obstacle && is_library && has_usable_twin(path)) {
     verdict_.skipped.push_back(format("{}: a build for this Python is in the same folder", path));
@@ -190,20 +252,25 @@ void FolderSurvey::reconsider(LoadAttempt attempt) {
     return;
   }
   const bool is_module = is_extension_module(path, file);
+  const auto programs = [&](const Problem& problem) {
+    return nearest_to(path, programs_.may_solve(problem));
+  };
   if (auto hosted = is_module ? std::nullopt
-                              : examiner_.hosts().open_in_one_of(path, attempt.process,
-                                                                 nearest_to(path, programs_))) {
+                              : examiner_.hosts().open_in_one_of(path, attempt.process, programs)) {
     conclude(std::move(*hosted));
     return;
   }
-  Strings candidates = nearest_to(path, libraries_);
-  if (is_module) {  // only an earlier import could help it
-    std::erase_if(candidates, [&](const std::string& library) {
-      return !users_.contains(examiner_.loader().files().open(library).get());
-    });
-  }
-  const bool is_unlinked = !is_module && note_if_unlinked(attempt, candidates);
-  std::optional<LoadAttempt> helped = examiner_.hosts().open_after(path, candidates);
+  const auto libraries = [&](const Problem& problem) {
+    Strings candidates = libraries_.may_solve(problem);
+    if (is_module) {  // only an earlier import could help it
+      std::erase_if(candidates, [&](const std::string& library) {
+        return !users_.contains(examiner_.loader().files().open(library).get());
+      });
+    }
+    return nearest_to(path, std::move(candidates));
+  };
+  const bool is_unlinked = !is_module && note_if_unlinked(attempt);
+  std::optional<LoadAttempt> helped = examiner_.hosts().open_after(path, libraries);
   if (helped && !is_unlinked && !optional_files_.note_if_unused_here(attempt) &&
       !helped->verdict.opened_first.empty()) {
     const std::string first = shown_path(helped->verdict.opened_first.back(), examiner_.root());
@@ -221,22 +288,28 @@ void FolderSurvey::reconsider(LoadAttempt attempt) {
 
 /// Some libraries, such as MKL's layers, leave it to their user to choose what they are combined
 /// with. The sign of one is that a library that it does not name has some of what it lacks.
-bool FolderSurvey::note_if_unlinked(const LoadAttempt& attempt, Strings candidates) {
-  const std::vector<const UndefinedSymbol*> symbols = unlinked_symbols(attempt.process);
-  candidates.insert(candidates.end(), used_.begin(), used_.end());
-  for (const std::string& candidate : symbols.empty() ? Strings() : candidates) {
+bool FolderSurvey::note_if_unlinked(const LoadAttempt& attempt) {
+  const std::vector<std::string_view> symbols = unlinked_symbols(attempt.process);
+  if (symbols.empty()) {
+    return false;
+  }
+  Strings candidates = nearest_to(attempt.verdict.path, libraries_.may_define(symbols));
+  std::ranges::move(used_.may_define(symbols), std::back_inserter(candidates));
+  const std::vector<HashedName> names(symbols.begin(), symbols.end());
+  for (const std::string& candidate : candidates) {
     const ElfFile& file = *examiner_.loader().files().open(candidate);
-    const auto defined =
-        std::ranges::find_if(symbols, [&](const auto* one) { return file.defines(one->name); });
-    if (defined == symbols.end() || !could_join(attempt.process, file)) {
+    const auto defined = std::ranges::find_if(
+        names, [&](const HashedName& one) { return file.symbols().defines(one, nullptr); });
+    if (defined == names.end() || !could_join(attempt.process, file)) {
       continue;
     }
     const std::string name = shown_path(attempt.verdict.path, examiner_.root());
     examiner_.groups().record("unlinked", name, [&] {
-      Finding note{Cause::undefined_symbol, (*defined)->name, Severity::note,
+      const std::string symbol(defined->text);
+      Finding note{Cause::undefined_symbol, symbol, Severity::note,
                    format("{} needs symbols from libraries that it is not linked to", name)};
-      note.observe(format("{} is in {}", demangle((*defined)->name),
-                          shown_path(candidate, examiner_.root())));
+      note.observe(
+          format("{} is in {}", demangle(symbol), shown_path(candidate, examiner_.root())));
       note.observe(
           format("whether {} loads depends on the program that uses it, which is not known",
                  fs::path(name).filename()));
@@ -256,7 +329,7 @@ void FolderSurvey::conclude(LoadAttempt attempt) {
     }
     User& user = users_[&attempt.process.file(id)];
     if (user.path.empty()) {
-      used_.push_back(attempt.process.objects[id].path);
+      used_.add(attempt.process.objects[id].path);
     }
     if (!user.loads) {
       user = {attempt.verdict.path, loads};

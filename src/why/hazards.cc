@@ -124,16 +124,16 @@ Findings HazardScanner::scan(const LoadContext& context) {
 }
 
 const Runtime* HazardScanner::runtime_in(const ElfFile& file) {
-  const auto [entry, is_new] = runtimes_.try_emplace(&file);
-  if (is_new) {
+  return runtimes_.get(&file, [&] {
+    const Runtime* found = nullptr;
     for (const Runtime& runtime : known_runtimes()) {
-      if (matches_any(runtime.sonames, std::string(file.soname())) &&
-          file.defines(runtime.symbol)) {
-        entry->second = &runtime;
+      if (file.defines(runtime.symbol) &&
+          matches_any(runtime.sonames, std::string(file.soname()))) {
+        found = &runtime;
       }
     }
-  }
-  return entry->second;
+    return found;
+  });
 }
 
 std::optional<Finding> check_driver_for_cuda(const LoadContext& context) {

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "knowledge/libraries.h"
+#include "system/shared_cache.h"
 #include "why/load_context.h"
 
 namespace underpin {
 
-/// Finds what loads and then does harm. Its findings are warnings.
+/// Finds what loads and then does harm. Its findings are warnings. Threads may share it.
 class HazardScanner {
  public:
   /// Two copies of a runtime, a driver that is a stub, and sonames that lead to another ABI.
@@ -16,7 +15,7 @@ class HazardScanner {
  private:
   const Runtime* runtime_in(const ElfFile& file);
 
-  std::unordered_map<const ElfFile*, const Runtime*> runtimes_;
+  SharedCache<const ElfFile*, const Runtime*> runtimes_;
 };
 
 /// The CUDA runtime opens the driver by itself, later. A warning if it would get the stub.

@@ -26,10 +26,14 @@ LoadAttempt open_in(Loader& loader, const Process& host, const std::string& path
   return attempt_of(path, std::move(opened));
 }
 
-std::unique_ptr<PythonHost> start_python(const std::string& name, Loader& loader) {
-  auto installation = PythonInstallation::find(name, loader.environment(), loader.root());
-  Process process = loader.start(installation.program);
-  return std::make_unique<PythonHost>(PythonHost{std::move(installation), std::move(process)});
+CandidatesFor candidates_in(std::vector<ProviderIndex*> folders) {
+  return [folders = std::move(folders)](const Problem& problem) {
+    Strings all;
+    for (ProviderIndex* folder : folders) {
+      std::ranges::move(folder->may_solve(problem), std::back_inserter(all));
+    }
+    return all;
+  };
 }
 
 const UndefinedSymbol* unversioned_symbol(const Problem& problem) {
@@ -117,26 +121,31 @@ LibraryHosts::LibraryHosts(Loader& loader, const WhyQuestion& question)
   named_host_ = loader.start(*program, file);
 }
 
+const LibraryHosts::PythonStart& LibraryHosts::start_python(const std::string& name) {
+  return pythons_.get(name, [&] {
+    try {
+      auto installation = PythonInstallation::find(name, loader_.environment(), loader_.root());
+      Process process = loader_.start(installation.program);
+      return PythonStart{PythonHost{std::move(installation), std::move(process)}};
+    } catch (const Error&) {
+      return PythonStart{.failure = std::current_exception()};
+    }
+  });
+}
+
 const PythonHost& LibraryHosts::chosen_python() {
-  std::unique_ptr<PythonHost>& host = pythons_[named_python_];
-  if (!host) {
-    host = start_python(named_python_, loader_);
+  const PythonStart& start = start_python(named_python_);
+  if (!start.host) {
+    std::rethrow_exception(start.failure);
   }
-  return *host;
+  return *start.host;
 }
 
 const PythonHost* LibraryHosts::any_python() { return python_called(named_python_); }
 
 const PythonHost* LibraryHosts::python_called(const std::string& name) {
-  const auto [entry, is_new] = pythons_.try_emplace(name);
-  if (is_new) {
-    try {
-      entry->second = start_python(name, loader_);
-    } catch (const Error&) {  // it was only a guess
-      return nullptr;
-    }
-  }
-  return entry->second && entry->second->process.glibc ? entry->second.get() : nullptr;
+  const std::optional<PythonHost>& host = start_python(name).host;
+  return host && host->process.glibc ? &*host : nullptr;
 }
 
 const PythonHost* LibraryHosts::python_for(const fs::path& path) {
@@ -190,7 +199,7 @@ LoadAttempt LibraryHosts::open(const std::string& path) {
 }
 
 std::optional<LoadAttempt> LibraryHosts::open_after(const std::string& path,
-                                                    const Strings& candidates) {
+                                                    const CandidatesFor& libraries) {
   const ElfFile& file = *loader_.files().open(path);
   if (file.defect_as_library()) {
     return std::nullopt;
@@ -198,18 +207,18 @@ std::optional<LoadAttempt> LibraryHosts::open_after(const std::string& path,
   const PythonHost* python = python_for(path);
   const Process host = named_host_.value_or(
       python != nullptr ? python->process : loader_.minimal_host(*file.architecture()));
-  std::optional<Opened> opened = open_with_companions(loader_, host, path, candidates);
+  std::optional<Opened> opened = open_with_companions(loader_, host, path, libraries);
   return opened ? std::optional(attempt_of(path, std::move(*opened))) : std::nullopt;
 }
 
 std::optional<LoadAttempt> LibraryHosts::open_in_one_of(const std::string& path,
                                                         const Process& alone,
-                                                        const Strings& programs) {
+                                                        const CandidatesFor& programs) {
   const auto* symbol = std::get_if<UndefinedSymbol>(&alone.first_failure()->what);
   if (symbol == nullptr || named_host_) {
     return std::nullopt;
   }
-  for (const std::string& program : programs) {
+  for (const std::string& program : programs(*alone.first_failure())) {
     const std::shared_ptr<const ElfFile> file = loader_.files().open_once(program);
     if (file->defines(symbol->name) && file->interpreter() == alone.objects[1].path) {
       if (LoadAttempt attempt = open_in(loader_, loader_.start(program, file), path);
@@ -221,18 +230,18 @@ std::optional<LoadAttempt> LibraryHosts::open_in_one_of(const std::string& path,
   return std::nullopt;
 }
 
-Strings LibraryHosts::programs_near(const std::string& plugin) {
-  Strings programs;
+CandidatesFor LibraryHosts::programs_near(const std::string& plugin) {
+  std::vector<ProviderIndex*> programs;
   for (const fs::path& folder : folders_of_possible_hosts(loader_.root().real_path(plugin))) {
-    std::ranges::copy(programs_in(folder), std::back_inserter(programs));
+    programs.push_back(programs_in(folder));
   }
-  return programs;
+  return candidates_in(std::move(programs));
 }
 
 /// A framework is imported before its extensions. A package's own libraries count for a module only
 /// if the package has code that opens libraries.
-Strings LibraryHosts::libraries_that_python_may_open(const fs::path& path,
-                                                     const PythonHost& python) {
+CandidatesFor LibraryHosts::libraries_that_python_may_open(const fs::path& path,
+                                                           const PythonHost& python) {
   const Root& root = loader_.root();
   const fs::path whole = root.tidy(root.absolute(path));
   Paths sites = python.installation.site_folders;
@@ -252,30 +261,33 @@ Strings LibraryHosts::libraries_that_python_may_open(const fs::path& path,
                             [&](const fs::path& site) { append_once(folders, site / package); });
     }
   }
-  Strings libraries;
+  std::vector<ProviderIndex*> libraries;
   for (const fs::path& folder : folders) {
-    std::ranges::copy(libraries_in(folder), std::back_inserter(libraries));
+    libraries.push_back(libraries_in(folder));
   }
-  return libraries;
+  return candidates_in(std::move(libraries));
 }
 
-const Strings& LibraryHosts::libraries_in(const fs::path& folder) {
-  const auto [entry, is_new] = libraries_.try_emplace(folder);
-  if (is_new) {
-    entry->second = libraries_under(folder, loader_.root());
-  }
-  return entry->second;
+ProviderIndex* LibraryHosts::libraries_in(const fs::path& folder) {
+  const auto list = [&] {
+    return std::make_unique<ProviderIndex>(loader_.files(), ProviderIndex::Kind::libraries,
+                                           libraries_under(folder, loader_.root()));
+  };
+  return libraries_.get(folder, list).get();
 }
 
-const Strings& LibraryHosts::programs_in(const fs::path& folder) {
-  const auto [entry, is_new] = programs_.try_emplace(folder);
-  for (const std::string& name : is_new ? loader_.root().list_folder(folder) : Strings()) {
-    if (!is_named_like_library(name) && loader_.root().is_program(folder / name) &&
-        loader_.files().open_once(folder / name)->is_program()) {
-      entry->second.push_back(folder / name);
+ProviderIndex* LibraryHosts::programs_in(const fs::path& folder) {
+  const auto list = [&] {
+    auto programs = std::make_unique<ProviderIndex>(loader_.files(), ProviderIndex::Kind::programs);
+    for (const std::string& name : loader_.root().list_folder(folder)) {
+      if (!is_named_like_library(name) && loader_.root().is_program(folder / name) &&
+          loader_.files().open_once(folder / name)->is_program()) {
+        programs->add(folder / name);
+      }
     }
-  }
-  return entry->second;
+    return programs;
+  };
+  return programs_.get(folder, list).get();
 }
 
 }  // namespace underpin

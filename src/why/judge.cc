@@ -58,10 +58,4 @@ void ProcessJudge::judge_problems(const Process& process, const Brief& brief) {
   }
 }
 
-void ProcessJudge::judge_hazards(const Process& process, const std::string& target) {
-  for (const Finding& finding : hazards_.scan(context(process))) {
-    groups_.record(target, finding);
-  }
-}
-
 }  // namespace underpin

@@ -26,7 +26,9 @@ class ProcessJudge {
         supplier_(loader.environment(), loader.environment(), "", loader.root()) {}
 
   void judge_problems(const Process& process, const Brief& brief);
-  void judge_hazards(const Process& process, const std::string& target);
+
+  /// Records nothing, so threads may call it.
+  Findings find_hazards(const Process& process) { return hazards_.scan(context(process)); }
 
   CopySearch& copies() { return supplier_.copies(); }
   LoadContext context(const Process& process) { return {process, loader_, supplier_}; }

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/pattern.h"
+#include "why/batches.h"
 #include "why/collections.h"
 
 namespace underpin {
@@ -46,17 +47,49 @@ std::string locate_target(const std::string& name, Loader& loader) {
               next_step_for(name));
 }
 
-TargetVerdict examine_target(Examiner& examiner, const std::string& name,
-                             const WhyQuestion& question) {
-  const std::string path = locate_target(name, examiner.loader());
-  std::shared_ptr<const ElfFile> file = examiner.loader().files().open_once(path);
-  if (file->defect() == Defect::folder) {
-    return examine_folder(examiner, path);
+struct FolderTarget {
+  std::string path;
+};
+
+struct WheelTarget {
+  std::string path;
+};
+
+using PreparedTarget = std::variant<LoadAttempt, FolderTarget, WheelTarget, Error>;
+
+/// All that can be done for a target without recording a finding.
+PreparedTarget prepare_target(Examiner& examiner, const std::string& name) {
+  try {
+    const std::string path = locate_target(name, examiner.loader());
+    std::shared_ptr<const ElfFile> file = examiner.open(path);
+    if (file->defect() == Defect::folder) {
+      return FolderTarget{path};
+    }
+    if (path.ends_with(".whl") && file->open_error() == 0) {
+      return WheelTarget{path};
+    }
+    LoadAttempt attempt = examiner.attempt(path, std::move(file));
+    if (examiner.inspect_if_sound(attempt, false)) {
+      attempt.process = {};
+    }
+    return attempt;
+  } catch (const Error& failure) {
+    return failure;
   }
-  if (path.ends_with(".whl") && file->open_error() == 0) {
-    return examine_wheel(examiner, path, question);
+}
+
+TargetVerdict finish_target(Examiner& examiner, PreparedTarget target,
+                            const WhyQuestion& question) {
+  if (const auto* folder = std::get_if<FolderTarget>(&target)) {
+    return examine_folder(examiner, folder->path);
   }
-  return examiner.conclude(examiner.attempt(path, std::move(file)), {});
+  if (const auto* wheel = std::get_if<WheelTarget>(&target)) {
+    return examine_wheel(examiner, wheel->path, question);
+  }
+  if (const auto* failure = std::get_if<Error>(&target)) {
+    throw Error(*failure);
+  }
+  return examiner.conclude(std::get<LoadAttempt>(std::move(target)), {});
 }
 
 bool has_device_code(const TargetVerdict& verdict) {
@@ -92,13 +125,16 @@ WhyAnswer ask_why(const WhyQuestion& question, const Environment& environment) {
   if (!question.imports.empty()) {
     answer.targets = examine_imports(examiner, question.imports);
   }
-  for (const std::string& name : question.targets) {
-    try {
-      answer.targets.push_back(examine_target(examiner, name, question));
-    } catch (const Error& failure) {
-      answer.refusals.push_back(format("cannot check {}: {}", name, failure.what()));
-    }
-  }
+  answer.targets.reserve(answer.targets.size() + question.targets.size());
+  prepare_in_parallel(
+      question.targets, [&](const std::string& name) { return prepare_target(examiner, name); },
+      [&](const std::string& name, PreparedTarget target) {
+        try {
+          answer.targets.push_back(finish_target(examiner, std::move(target), question));
+        } catch (const Error& failure) {
+          answer.refusals.push_back(format("cannot check {}: {}", name, failure.what()));
+        }
+      });
   answer.findings = groups.findings();
   if (!question.gpus.empty() && !answer.targets.empty() && !has_error(answer.findings) &&
       std::ranges::none_of(answer.targets, has_device_code)) {
