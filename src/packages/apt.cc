@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "knowledge/mpi.h"
+#include "system/parallel.h"
 
 namespace underpin {
 namespace {
@@ -41,12 +42,15 @@ std::optional<PackageMatch> AptSource::match(const Need& need) {
                                               : std::nullopt;
 }
 
-Packages AptSource::solve(const PackageBuilds& packages) {
-  Packages closure = own_.solve(packages);
-  for (const Package& package : closure) {
+Packages AptSource::solve(const PackageBuilds& packages) { return solve_each({packages}).front(); }
+
+std::vector<Packages> AptSource::solve_each(const std::vector<PackageBuilds>& requests) {
+  std::vector<Packages> closures =
+      map_in_parallel(requests, [this](const PackageBuilds& each) { return own_.solve(each); });
+  for (const Package& package : closures | std::views::join) {
     state_by_file_name_[package.file_name] = &own_;
   }
-  return closure;
+  return closures;
 }
 
 std::string AptSource::install_command(const PackageBuilds& packages) const {
@@ -114,6 +118,19 @@ void AptSource::locate(Packages& packages) {
 void AptSource::download(const Package& package, const fs::path& folder,
                          const Heartbeat& heartbeat) {
   state_by_file_name_.at(package.file_name)->download(package, folder, heartbeat);
+}
+
+/// apt-get takes longer to start than to fetch most packages. An interruption loses at most this.
+std::uint64_t AptSource::bytes_per_download() const { return 50'000'000; }
+
+void AptSource::download_together(const Packages& packages, const fs::path& folder,
+                                  const Heartbeat& heartbeat) {
+  const AptState* state = state_by_file_name_.at(packages.front().file_name);
+  Packages of_one_release = packages;
+  std::erase_if(of_one_release, [&](const Package& package) {
+    return state_by_file_name_.at(package.file_name) != state;
+  });
+  state->download_together(of_one_release, folder, heartbeat);
 }
 
 /// Its index is loaded. It is the machine's own unless only an earlier release has the file.

@@ -15,6 +15,7 @@ class AptSource : public Distribution {
 
   std::optional<PackageMatch> match(const Need& need) override;
   Packages solve(const PackageBuilds& packages) override;
+  std::vector<Packages> solve_each(const std::vector<PackageBuilds>& requests) override;
   std::string install_command(const PackageBuilds& packages) const override;
   std::optional<Offer> find(const Need& need) override;
   Listings list(const Need& need, Freshness freshness) override;
@@ -24,6 +25,9 @@ class AptSource : public Distribution {
   void locate(Packages& packages) override;
   void download(const Package& package, const fs::path& folder,
                 const Heartbeat& heartbeat) override;
+  std::uint64_t bytes_per_download() const override;
+  void download_together(const Packages& packages, const fs::path& folder,
+                         const Heartbeat& heartbeat) override;
 
  private:
   using IndexOf = std::function<const FileIndex&(AptState&)>;

@@ -75,7 +75,8 @@ Captured AptProgram::update(const fs::path& lists, bool with_contents) const {
   make_folders(lists / "partial");
   make_folders(state_ / "cache/archives/partial");
   write_file(state_ / "apt.conf", private_configuration);
-  Strings command = {"apt-get", "update"};
+  // apt would build its cache again although no list has changed. The next command checks it.
+  Strings command = {"apt-get", "update", "-opkgCacheFile::Generate=false"};
   // The last two are apt-file's.
   for (const char* target : {"deb::Contents-deb", "deb::Contents-deb-legacy", "deb::Contents-udeb",
                              "deb-src::Contents-dsc"}) {

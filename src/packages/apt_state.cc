@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "base/url.h"
 #include "packages/apt_lists.h"
+#include "packages/download_meter.h"
 #include "packages/dpkg_status.h"
 
 namespace underpin {
@@ -11,6 +12,7 @@ namespace {
 /// Ubuntu's lists of files are far larger, and those of its updates change every day.
 constexpr std::uintmax_t most_bytes_fetched_freely = 10'000'000;
 constexpr std::chrono::weeks lifetime_of_large_lists(4);
+constexpr std::chrono::seconds longest_silence(20);
 
 /// A line of `--print-uris`: 'URL' NAME_VERSION_ARCHITECTURE.deb SIZE SHA256:HASH
 Package parse_download_line(std::string_view line) {
@@ -102,6 +104,36 @@ void AptState::download(const Package& package, const fs::path& folder,
     leave_out_source_of(failure->url);
   }
   throw Error(format("cannot download {}: {}", package.file_name, apt_complaint(apt)));
+}
+
+void AptState::download_together(const Packages& packages, const fs::path& folder,
+                                 const Heartbeat& heartbeat) const {
+  Strings command = {"apt-get", "download", "-o", "Acquire::Retries=0", "--"};
+  std::ranges::transform(packages, std::back_inserter(command), exact_version);
+  // Where a mirror has gone silent, apt would wait for each package in turn.
+  struct Stalled {};
+  using std::chrono::steady_clock;
+  const TemporaryFolder arrivals(folder);
+  std::uint64_t arrived = 0;
+  steady_clock::time_point deadline = steady_clock::now() + longest_silence;
+  try {
+    apt_.run(lists_, command, arrivals.path(), [&] {
+      if (const std::uint64_t now = bytes_under(arrivals.path());
+          std::exchange(arrived, now) != now) {
+        deadline = steady_clock::now() + longest_silence;
+      } else if (steady_clock::now() > deadline) {
+        throw Stalled();
+      }
+      heartbeat();
+    });
+  } catch (const Stalled&) {  // NOLINT(bugprone-empty-catch): what has arrived is still good
+  }
+  for (const Package& package : packages) {
+    const fs::path archive = arrivals.path() / package.file_name;
+    if (std::error_code absent; fs::file_size(archive, absent) == package.size) {
+      fs::rename(archive, folder / package.file_name);
+    }
+  }
 }
 
 std::chrono::weeks AptState::lifetime() const {

@@ -34,6 +34,10 @@ class AptState : public IndexCache {
   /// A source that refuses the download is left out of solve() from then on.
   void download(const Package& package, const fs::path& folder, const Heartbeat& heartbeat);
 
+  /// Leaves in `folder` the archives that arrive whole.
+  void download_together(const Packages& packages, const fs::path& folder,
+                         const Heartbeat& heartbeat) const;
+
   /// True once after each such refusal.
   bool has_lost_source() { return std::exchange(has_lost_source_, false); }
 

@@ -17,6 +17,14 @@ class Distribution : public PackageSource {
   /// The packages, and the dependencies that the machine lacks. Throws Error.
   virtual Packages solve(const PackageBuilds& packages) = 0;
 
+  /// What solve() gives for each.
+  virtual std::vector<Packages> solve_each(const std::vector<PackageBuilds>& requests) {
+    std::vector<Packages> closures;
+    std::ranges::transform(requests, std::back_inserter(closures),
+                           [this](const PackageBuilds& packages) { return solve(packages); });
+    return closures;
+  }
+
   virtual std::string install_command(const PackageBuilds& packages) const = 0;
 
   /// True once after each download that a source has refused. solve() then goes without that

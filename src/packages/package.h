@@ -91,6 +91,14 @@ class PackageSource {
   /// Puts the archive of a package that has been located into `folder`, under its file name.
   virtual void download(const Package& package, const fs::path& folder,
                         const Heartbeat& heartbeat) = 0;
+
+  /// How much download_together() should be given at once; 0 if that is no faster.
+  virtual std::uint64_t bytes_per_download() const { return 0; }
+
+  /// The same as download() for several. It reports no failure: download() is then asked for each
+  /// archive that is absent.
+  virtual void download_together(const Packages& /*packages*/, const fs::path& /*folder*/,
+                                 const Heartbeat& /*heartbeat*/) {}
 };
 
 /// Whether a name from an index is safe as a file name and as a tool's argument.

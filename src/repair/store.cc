@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "elf/search_path_edit.h"
-#include "packages/download_meter.h"
+#include "packages/downloads.h"
 #include "supply/prefix.h"
 #include "supply/python_layer.h"
 #include "system/hash.h"
@@ -27,34 +27,6 @@ void make_entry(const fs::path& entry, const fs::path& work,
   fs::rename(draft, entry, failure);
   if (failure && !is_folder(entry)) {  // another underpin may have been faster
     throw os_error("create", entry, failure.value());
-  }
-}
-
-void verify_download(const fs::path& archive, const Package& package) {
-  const MappedFile file(archive);
-  if (file.bytes().size() < package.size) {
-    throw Error(format("the download of {} was interrupted after {} of {} bytes", package.file_name,
-                       file.bytes().size(), package.size));
-  }
-  if (sha256(file.bytes()) != package.sha256) {
-    throw Error(
-        format("{} does not have the SHA-256 hash that its index gives", package.file_name));
-  }
-}
-
-/// Calls `use` with each package and its archive, once that is known to be the right one.
-void download_each(Packages packages, PackageSource& source, const fs::path& folder,
-                   const Progress& progress,
-                   const std::function<void(const Package&, const fs::path& archive)>& use) {
-  source.locate(packages);
-  for (std::size_t i = 0; i < packages.size(); ++i) {
-    const Package& package = packages[i];
-    progress(format("[{}/{}] fetching {} {} ({})", i + 1, packages.size(), package.name,
-                    package.version, human_size(package.size)));
-    const fs::path archive = folder / package.file_name;
-    source.download(package, folder, download_meter(archive, package.size, progress));
-    verify_download(archive, package);
-    use(package, archive);
   }
 }
 
@@ -156,7 +128,6 @@ void Store::add_trees(const Packages& packages, PackageSource& source,
                       unpack_rpm(archive, {draft}, environment_);
                     }
                   });
-                  fs::remove(archive);
                 });
 }
 

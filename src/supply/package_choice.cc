@@ -38,8 +38,8 @@ PackageChoice solve_needs(const std::vector<MatchedNeed>& needs, const Packages&
   for (const MatchedNeed& matched : needs) {
     append_once(choice.wanted, matched.match.package);
   }
-  choice.closure = distribution.solve(choice.wanted);
   if (earlier.empty()) {
+    choice.closure = distribution.solve(choice.wanted);
     return choice;
   }
   PackageBuilds all = choice.wanted;
@@ -49,7 +49,9 @@ PackageChoice solve_needs(const std::vector<MatchedNeed>& needs, const Packages&
     }
   }
   // A layer lists what it needs itself, so that it stays whole when an earlier one is undone.
-  const Packages alone = std::exchange(choice.closure, distribution.solve(all));
+  const std::vector<Packages> closures = distribution.solve_each({choice.wanted, all});
+  const Packages& alone = closures.front();
+  choice.closure = closures.back();
   std::erase_if(choice.closure, [&](const Package& package) {
     return std::ranges::count(earlier, package.sha256, &Package::sha256) > 0 &&
            std::ranges::count(alone, package.name, &Package::name) == 0;

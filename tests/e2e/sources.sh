@@ -54,7 +54,6 @@ entries() { find "$store/entries" -mindepth 1 -maxdepth 1 2>/dev/null | wc -l; }
 # debian_sources PACKAGE...: puts the original archives into $site, from this machine's apt sources.
 debian_sources() {
   local state=$scratch/apt options
-  need_program apt-get
   mkdir -p "$state"/{lists/partial,parts}
   # shellcheck disable=SC2016 # apt fills these in
   apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' |

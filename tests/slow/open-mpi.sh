@@ -8,6 +8,7 @@ source "$(dirname "$0")/../e2e/lib.sh"
 source "$repository/tests/e2e/sources.sh"
 
 ! /sbin/ldconfig -p | grep 'libmpi\.so\.40' >/dev/null || skip "Open MPI is installed"
+need_program apt-get
 debian_sources openmpi
 [[ -e $site/openmpi_4.1.4.orig.tar.xz ]] || skip "this distribution has another release"
 without_packages

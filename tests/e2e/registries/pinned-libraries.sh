@@ -5,6 +5,7 @@ source "$(dirname "$0")/../lib.sh"
 # shellcheck source=../sources.sh
 source "$repository/tests/e2e/sources.sh"
 
+need_program apt-get
 debian_sources libogg cjson
 cp -r "$repository"/examples/pinned-libraries/* .
 for archive in "$site"/*.orig.tar.*; do

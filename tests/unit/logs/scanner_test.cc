@@ -93,7 +93,34 @@ TEST(Scanner, CountsEveryRepeatOnce) {
   EXPECT_EQ(seen, 9000);
 }
 
-TEST(Scanner, FindsAClueWhereverABatchOrAPieceEnds) {
+TEST(Scanner, ReadsEveryPageOfALongDenseLogInOrder) {
+  constexpr std::size_t errors = 40'000;
+  std::string log;
+  for (std::size_t i = 0; i < errors; ++i) {
+    log += format("/src/part{0}/a.c:1:10: fatal error: zmq{0}.h: No such file or directory\n"
+                  "make[1]: *** [Makefile:9: part{0}.o] Error 1\n", i);
+  }
+  const SignatureIndex index(test_signatures());
+  LogScanner pulling(index);
+  std::string_view rest = log;
+  pulling.feed_all([&] {
+    const std::string_view piece = rest.substr(0, 100'000);
+    rest.remove_prefix(piece.size());
+    return piece;
+  });
+  for (const LogReading& reading : {std::move(pulling).finish(), scan_log(log)}) {
+    ASSERT_EQ(reading.clues.size(), ClueList::most_subjects_per_signature);
+    EXPECT_EQ(reading.clues.front().subject, "zmq0.h");
+    EXPECT_EQ(reading.clues.front().actor(), "/src/part0/a.c");
+    EXPECT_EQ(reading.clues.back().repeats, errors - reading.clues.size());
+    EXPECT_EQ(reading.follow_on_errors, errors);
+    const Strings recipes = reading.values_of("failed_recipe");
+    ASSERT_EQ(recipes.size(), RecentFacts::most_values);
+    EXPECT_EQ(recipes.back(), format("Makefile:9: part{}.o", errors - 1));
+  }
+}
+
+TEST(Scanner, FindsAClueWhereverAPageOrAPieceEnds) {
   for (std::size_t before = 180'000; before < 270'000; before += 2999) {
     EXPECT_THAT(errors_in(filler(before) + no_target + filler(80'000)),
                 ElementsAre("missing-target net::ssl"))
