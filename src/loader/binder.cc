@@ -111,11 +111,19 @@ std::vector<ObjectId> relocation_order(const Process& process, const std::vector
   return order;
 }
 
-/// Looks each import up as the loader does, and so meets the faults in its order.
-void report_faults(Process& process, ObjectId id, const std::vector<Import>& imports, Scope scope) {
-  if (imports.empty()) {
-    return;
+void report_undefined(Process& process, ObjectId id, const std::vector<Import>& imports) {
+  const bool binds_lazily = !imports.empty() && process.file(id).binds_lazily();
+  for (const Import& import : imports) {
+    const SymbolVersion version = import.version != nullptr ? *import.version : SymbolVersion();
+    process.problems.push_back(
+        {id, UndefinedSymbol{std::string(import.name), std::string(version.name),
+                             std::string(version.file),
+                             binds_lazily && import.kind == Reference::Kind::call}});
   }
+}
+
+/// The slow way, for an object that has problems already: there it matters which definition wins.
+void report_faults(Process& process, ObjectId id, Scope scope) {
   std::set<std::string, std::less<>> missing_versions;
   for (const Problem& problem : process.problems) {
     const auto* missing = std::get_if<MissingVersion>(&problem.what);
@@ -124,17 +132,13 @@ void report_faults(Process& process, ObjectId id, const std::vector<Import>& imp
     }
   }
   const ElfFile& file = process.file(id);
-  const bool binds_lazily = file.binds_lazily();
-  for (const Import& import : imports) {
+  for (const Import& import : file.imports()) {
     const SymbolVersion version = import.version != nullptr ? *import.version : SymbolVersion();
     const ElfFile* provider = first_definition(scope, file, import, HashedName(import.name));
     if (provider != nullptr && import.version != nullptr) {
       check_assertion(process, id, version, *provider);
     } else if (provider == nullptr && !import.weak && !missing_versions.contains(version.name)) {
-      process.problems.push_back(
-          {id, UndefinedSymbol{std::string(import.name), std::string(version.name),
-                               std::string(version.file),
-                               binds_lazily && import.kind == Reference::Kind::call}});
+      report_undefined(process, id, {import});
     }
   }
 }
@@ -204,22 +208,24 @@ void Binder::bind_object(Process& process, ObjectId id, const Files& scope,
                          const Files& sorted_scope) {
   const ElfFile& file = process.file(id);
   if (std::ranges::count(process.problems, id, &Problem::needed_by) > 0) {
-    report_faults(process, id, file.imports(), scope);
+    report_faults(process, id, scope);
     return;
   }
   if (id == 0) {
-    report_faults(process, id, bind_imports(file, file.imports(), scope).undefined, scope);
+    report_undefined(process, id, bind_imports(file, file.imports(), scope).undefined);
     return;
   }
   if (const auto undefined = recall_undefined(file, sorted_scope)) {
-    report_faults(process, id, *undefined, scope);
+    if (!undefined->empty()) {
+      report_undefined(process, id, bind_imports(file, *undefined, scope).undefined);
+    }
     return;
   }
   Binding binding = bind_imports(file, file.symbols().possible_imports(), scope);
   if (!binding.undefined.empty()) {  // only the relocations tell which of them count
     binding = bind_imports(file, file.imports(), scope);
   }
-  report_faults(process, id, binding.undefined, scope);
+  report_undefined(process, id, binding.undefined);
   // Programs are not kept, so the address of one may later be that of another.
   if (!contains(binding.providers, &process.file(0))) {
     const std::scoped_lock writing(lock_);

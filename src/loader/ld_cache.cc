@@ -29,6 +29,12 @@ std::uint32_t take_number(std::string_view& text) {
 
 /// ldconfig's order: runs of digits go by value and come after every other character.
 std::strong_ordering compare_sonames(std::string_view left, std::string_view right) {
+  auto shared = static_cast<std::size_t>(std::ranges::mismatch(left, right).in1 - left.begin());
+  while (shared > 0 && starts_with_digit(left.substr(shared - 1))) {
+    --shared;
+  }
+  left.remove_prefix(shared);
+  right.remove_prefix(shared);
   while (!left.empty() && !right.empty()) {
     if (starts_with_digit(left) != starts_with_digit(right)) {
       return starts_with_digit(left) ? std::strong_ordering::greater : std::strong_ordering::less;
