@@ -42,7 +42,7 @@ include(cmake/Probes.cmake)
 
 # These folders read large logs, binaries, indexes and sources. The others mostly wait for programs
 # and the disk, so a release optimises them for size, which takes the compiler less time.
-set(hot_folders audit base cmake elf knowledge loader logs packages python system why)
+set(hot_folders audit base cmake elf knowledge loader logs packages python system)
 file(GLOB cold_folders RELATIVE ${PROJECT_SOURCE_DIR}/src CONFIGURE_DEPENDS src/*)
 list(REMOVE_ITEM cold_folders ${hot_folders} main.cc)
 
