@@ -4,6 +4,12 @@
 
 namespace underpin {
 
+bool opens_block(const CmakeCommand& command) {
+  const std::string_view name = command.name;
+  return name == "if" || name == "foreach" || name == "while" || name == "function" ||
+         name == "macro";
+}
+
 std::size_t end_of_block(CommandSpan commands) {
   const std::string& opening = commands.front().name;
   const std::string closing = "end" + opening;

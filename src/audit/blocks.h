@@ -6,6 +6,8 @@ namespace underpin {
 
 using CommandSpan = std::span<const CmakeCommand>;
 
+bool opens_block(const CmakeCommand& command);
+
 /// The index of the command that ends the block that `commands` starts with, or their count.
 std::size_t end_of_block(CommandSpan commands);
 

@@ -6,13 +6,12 @@ namespace underpin {
 namespace {
 
 bool matters_to_audit(const CmakeCommand& command) {
-  const bool adds_target = command.name == "add_library" || command.name == "add_executable";
   return declares_pin(command) || command.name == "include" || command.name == "add_subdirectory" ||
          command.name == "find_package" ||
          std::ranges::any_of(command.arguments, [&](const CmakeArgument& argument) {
            return argument.is("URL") || argument.is("GIT_REPOSITORY") ||
                   (command.name == "set" && contains_text(argument.text, "://")) ||
-                  (adds_target && (argument.is("ALIAS") || argument.is("IMPORTED")));
+                  (adds_target(command) && (argument.is("ALIAS") || argument.is("IMPORTED")));
          });
 }
 
@@ -32,11 +31,6 @@ std::map<std::string, CmakeFunction> all_functions(const ProjectFiles& files) {
     }
   }
   return functions;
-}
-
-bool has_argument(const CmakeCommand& command, std::string_view word) {
-  return std::ranges::any_of(command.arguments,
-                             [&](const CmakeArgument& one) { return one.is(word); });
 }
 
 void note_assignments(const std::string& name, const CmakeFunction& function,
@@ -84,6 +78,21 @@ bool leaves_its_caller(const CmakeFunction& function) {
 }
 
 }  // namespace
+
+bool has_argument(const CmakeCommand& command, std::string_view word) {
+  return std::ranges::any_of(command.arguments,
+                             [&](const CmakeArgument& one) { return one.is(word); });
+}
+
+bool adds_target(const CmakeCommand& command) {
+  const std::string_view name = command.name;
+  return name == "add_library" || name == "add_executable";
+}
+
+bool links_targets(const CmakeCommand& command) {
+  const std::string_view name = command.name;
+  return name == "target_link_libraries" || name == "link_libraries";
+}
 
 ProjectFunctions find_functions(const ProjectFiles& files) {
   std::map<std::string, CmakeFunction> others = all_functions(files);

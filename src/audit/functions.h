@@ -31,6 +31,14 @@ struct ProjectFunctions {
   }
 };
 
+bool has_argument(const CmakeCommand& command, std::string_view word);
+
+/// Whether the first argument is the name of a new target.
+bool adds_target(const CmakeCommand& command);
+
+/// Whether any argument may be the name of a target to link.
+bool links_targets(const CmakeCommand& command);
+
 ProjectFunctions find_functions(const ProjectFiles& files);
 
 /// Sets the function's parameters, ARGV and ARGN.

@@ -59,6 +59,12 @@ const ProjectFile* ProjectFiles::at(const fs::path& path) const {
   return found == by_reversed_path_.end() ? nullptr : found->second;
 }
 
+bool ProjectFiles::has_one_ending_in(const std::string& ending) const {
+  const std::string key = reversed(ending);
+  const auto first = by_reversed_path_.lower_bound(key);
+  return first != by_reversed_path_.end() && first->first.starts_with(key);
+}
+
 const ProjectFile* ProjectFiles::only_one_ending_in(const std::string& ending) const {
   const std::string key = reversed(ending);
   const auto fits = [&](auto entry) {

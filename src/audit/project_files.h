@@ -48,6 +48,8 @@ class ProjectFiles {
 
   const ProjectFile* at(const fs::path& path) const;
 
+  bool has_one_ending_in(const std::string& ending) const;
+
   /// Null unless just one file's path ends so.
   const ProjectFile* only_one_ending_in(const std::string& ending) const;
 

@@ -2,6 +2,7 @@
 
 #include "audit/assignments.h"
 #include "audit/functions.h"
+#include "audit/idle_calls.h"
 #include "audit/jumps.h"
 #include "audit/pin_commands.h"
 #include "audit/pin_lists.h"
@@ -36,6 +37,7 @@ class Walker {
         functions_(find_functions(files)),
         most_repeated_steps_(steps_allowed_for(files)),
         survey_(survey),
+        idle_calls_(files, functions_),
         jumps_(variables_, survey.conditions) {
     for (const std::string& name : functions_.assigned_by_others) {
       survey_.conditions.may_be_set_unseen(name);
@@ -147,7 +149,6 @@ class Walker {
 
   /// Like each run_...() below, it tells whether any branch gets past the commands.
   bool run(CommandSpan commands) {
-    constexpr std::array openers = {"if", "foreach", "while", "function", "macro"};
     if (depth_ == deepest_block && !commands.empty()) {
       throw Error(format("{}:{}: blocks, calls and files are nested more than {} deep",
                          context_.file->name, commands.front().line, deepest_block));
@@ -156,7 +157,7 @@ class Walker {
     bool goes_on = true;
     while (!commands.empty() && goes_on) {
       const CmakeCommand& command = commands.front();
-      const std::size_t length = contains(openers, command.name) ? end_of_block(commands) : 1;
+      const std::size_t length = opens_block(command) ? end_of_block(commands) : 1;
       goes_on = starts_with_include_guard(commands) || run_one(commands.first(length));
       spend(variables_.take_effort());
       commands = commands.subspan(length);
@@ -288,7 +289,7 @@ class Walker {
       context_.caller = outer.caller.value_or(Place{outer.file, command.line});
       context_.file = function.file;
       variables_.enter_branch(given.guard);
-      const bool goes_on = run_body(function, given.words);
+      const bool goes_on = can_skip(function, given.words) || run_body(function, given.words);
       if (Variables::Branch branch = variables_.leave_branch(); goes_on) {
         if (function.is_macro()) {
           drop_parameters(function, branch.changes);
@@ -301,6 +302,15 @@ class Walker {
     jumps_.join(std::move(runs), {}, open_jumps);
     open_functions_.pop_back();
     return goes_on;
+  }
+
+  /// What an idle call may still do has no effect here: a cache variable that is set in a branch
+  /// ends with the function, and other code is already known to be read.
+  bool can_skip(const CmakeFunction& function, const Words& given) {
+    const bool is_idle = survey_.reads_other_code && survey_.lacks_own_code &&
+                         variables_.is_in_branch() && idle_calls_.is_idle(function, given);
+    repeated_steps_ += idle_calls_.take_effort();
+    return is_idle;
   }
 
   /// A macro has no scope of its own, and its return() is that of its caller.
@@ -336,9 +346,9 @@ class Walker {
       give(project + "_SOURCE_DIR", context_.source_folder);
     } else if (name == "find_package") {
       note_package(text_of_list(expand(arguments.first(1)).front().words));
-    } else if (name == "target_link_libraries" || name == "link_libraries") {
+    } else if (links_targets(command)) {
       note_targets(arguments, survey_.links);
-    } else if (name == "add_library" || name == "add_executable") {
+    } else if (adds_target(command)) {
       note_targets(arguments.first(1), survey_.definitions);
     } else {
       follow_assignments(command, *context_.file, variables_);
@@ -440,6 +450,7 @@ class Walker {
   const std::size_t most_repeated_steps_;
   Survey& survey_;
 
+  IdleCalls idle_calls_;
   Variables variables_;
   Jumps jumps_;
   Context context_;
