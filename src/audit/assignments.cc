@@ -8,10 +8,11 @@ namespace underpin {
 namespace {
 
 bool assigns_nothing(std::string_view command) {
-  constexpr std::array starts = {"add_",    "target_", "set_",           "include",
-                                 "link_",   "message", "install",        "mark_as_advanced",
-                                 "enable_", "export",  "configure_file", "cmake_policy"};
-  return std::ranges::any_of(starts, [&](const char* start) { return command.starts_with(start); });
+  constexpr auto starts = std::to_array<std::string_view>(
+      {"add_", "target_", "set_", "include", "link_", "message", "install", "mark_as_advanced",
+       "enable_", "export", "configure_file", "cmake_policy"});
+  return std::ranges::any_of(starts,
+                             [&](std::string_view start) { return command.starts_with(start); });
 }
 
 bool is_identifier(std::string_view text) {
@@ -73,7 +74,7 @@ class Assigner {
       : command_(command), arguments_(command.arguments), file_(file), variables_(variables) {}
 
   void follow() {
-    const std::string& name = command_.name;
+    const std::string_view name = command_.name;
     if (name == "set" || name == "unset") {
       follow_set();
     } else if (name == "option") {
@@ -150,7 +151,7 @@ class Assigner {
   }
 
   bool follow_string() {
-    const std::map<std::string_view, std::size_t> outputs = {
+    static const std::map<std::string_view, std::size_t> outputs = {
         {"CONCAT", 1}, {"TOLOWER", 2}, {"TOUPPER", 2}, {"REPLACE", 3}, {"REGEX", 4}};
     const auto output = outputs.find(arguments_[0].text);
     if (output == outputs.end() || output->second >= arguments_.size()) {
@@ -230,7 +231,7 @@ class Assigner {
     constexpr std::array with_mode = {"string", "list", "file", "math", "cmake_path"};
     for (std::size_t i = contains(with_mode, command_.name) ? 1 : 0; i < arguments_.size(); ++i) {
       if (is_identifier(arguments_[i].text)) {
-        variables_.forget(std::string(arguments_[i].text));
+        variables_.forget(arguments_[i].text);
       } else if (i == 1 && command_.name == "string" && arguments_[0].text.ends_with("PEND")) {
         variables_.forget(name_at(i));  // APPEND or PREPEND, to a variable that another names
       }

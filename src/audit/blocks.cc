@@ -27,7 +27,7 @@ std::vector<IfBranch> branches_of(CommandSpan block) {
   std::vector<IfBranch> branches;
   std::size_t depth = 0;
   for (std::size_t i = 0; i < block.size(); ++i) {
-    const std::string& name = block[i].name;
+    const std::string_view name = block[i].name;
     if (i == 0 || (depth == 0 && (name == "elseif" || name == "else"))) {
       branches.push_back({&block[i], block.subspan(i + 1, 0)});
       continue;
@@ -41,7 +41,7 @@ std::vector<IfBranch> branches_of(CommandSpan block) {
 }
 
 bool starts_with_include_guard(CommandSpan commands) {
-  constexpr std::array names = {"if", "return", "endif", "set"};
+  constexpr std::array<std::string_view, 4> names = {"if", "return", "endif", "set"};
   return commands.size() >= names.size() &&
          std::ranges::equal(commands.first(names.size()), names, {}, &CmakeCommand::name) &&
          !commands[3].arguments.empty() &&

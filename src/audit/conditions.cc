@@ -18,12 +18,14 @@ bool is_connective(const CmakeArgument& argument) {
 }
 
 std::string spelling_of(Arguments condition) {
-  Strings parts;
+  std::string text;
   for (const CmakeArgument& argument : condition) {
-    const bool is_bare = argument.form == CmakeArgument::Form::unquoted;
-    parts.push_back(is_bare ? std::string(argument.text) : format("\"{}\"", argument.text));
+    const std::string_view quote = argument.form == CmakeArgument::Form::unquoted ? "" : "\"";
+    text.append(&argument == condition.data() ? "" : " ");
+    text.append(quote).append(argument.text).append(quote);
   }
-  return replace_all(replace_all(join(parts, " "), "( ", "("), " )", ")");
+  const bool has_brackets = contains_text(text, "(") || contains_text(text, ")");
+  return has_brackets ? replace_all(replace_all(text, "( ", "("), " )", ")") : text;
 }
 
 /// The index of the last AND or OR outside of brackets, or 0.
@@ -220,14 +222,14 @@ Truth Conditions::certain_truth(Arguments condition, const Variables& variables)
 std::pair<Conditions::Asked*, bool> Conditions::find_question(Arguments& condition,
                                                               const Variables& variables) {
   const bool holds = unwrap(condition);
-  const std::string text = spelling_of(condition);
+  std::string text = spelling_of(condition);
   std::string key = text;
-  for (const std::string& name : names_in(condition)) {
+  for (const std::string_view name : names_in(condition)) {
     if (const auto variable = variables.find(name)) {
-      key += format("\n{}", variable->serial);
+      key.append("\n").append(std::to_string(variable->serial));
     }
   }
-  const auto [entry, is_new] = questions_.try_emplace(key, Asked{{text}});
+  const auto [entry, is_new] = questions_.try_emplace(std::move(key), Asked{{std::move(text)}});
   Asked& asked = entry->second;
   const std::size_t middle =
       is_new && condition.size() <= longest_condition ? last_connective(condition) : 0;
@@ -293,12 +295,16 @@ Guard Conditions::any_of(std::vector<Guard> guards) {
   return whole;
 }
 
-Strings names_in(Arguments condition) {
-  Strings names;
+VariableNames names_in(Arguments condition) {
+  const auto is_syntax = [](char c) { return c == '$' || c == '{' || c == '}'; };
+  VariableNames names;
+  names.reserve(condition.size());
   for (const CmakeArgument& argument : condition) {
-    for (const std::string_view name : split(argument.text, "${}")) {
-      if (!name.empty()) {
-        names.emplace_back(name);
+    for (auto rest = argument.text.begin(); rest != argument.text.end();) {
+      const auto start = std::find_if_not(rest, argument.text.end(), is_syntax);
+      rest = std::find_if(start, argument.text.end(), is_syntax);
+      if (start != rest) {
+        names.emplace_back(start, rest);
       }
     }
   }

@@ -42,6 +42,6 @@ class Conditions {
 };
 
 /// The variables that a condition may be asking about.
-Strings names_in(Arguments condition);
+VariableNames names_in(Arguments condition);
 
 }  // namespace underpin

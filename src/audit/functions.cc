@@ -132,14 +132,16 @@ void bind_parameters(const CmakeFunction& function, const Words& given, Variable
   const auto bind_one = [&](std::string_view name, std::size_t from, std::size_t count) {
     const std::span<const Word> rest = std::span(given).subspan(std::min(from, given.size()));
     const std::span<const Word> value = rest.first(std::min(count, rest.size()));
-    variables.set(std::string(name), {{{}, {value.begin(), value.end()}}}, /*is_argument=*/true);
+    Choices one(1);
+    one.front().words.assign(value.begin(), value.end());
+    variables.set(name, std::move(one), /*is_argument=*/true);
   };
   const Arguments parameters = Arguments(function.head->arguments).subspan(1);
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     bind_one(parameters[i].text, i, 1);
   }
   for (std::size_t i = 0; i < std::min<std::size_t>(given.size(), 10); ++i) {
-    bind_one(format("ARGV{}", i), i, 1);
+    bind_one("ARGV" + std::to_string(i), i, 1);
   }
   bind_one("ARGV", 0, given.size());
   bind_one("ARGN", parameters.size(), given.size());
@@ -147,8 +149,9 @@ void bind_parameters(const CmakeFunction& function, const Words& given, Variable
 
 void drop_parameters(const CmakeFunction& macro, Variables::Layer& changes) {
   std::erase_if(changes, [&](const auto& change) {
-    return change.first.starts_with("ARGV") || change.first == "ARGN" ||
-           std::ranges::count(macro.head->arguments, change.first, &CmakeArgument::text) > 0;
+    const std::string_view name = *change.first;
+    return name.starts_with("ARGV") || name == "ARGN" ||
+           std::ranges::count(macro.head->arguments, name, &CmakeArgument::text) > 0;
   });
 }
 

@@ -42,7 +42,7 @@ bool Jumps::take(std::string_view command) {
   return false;
 }
 
-void Jumps::join(std::vector<Variables::Branch> branches, const Strings& asked,
+void Jumps::join(std::vector<Variables::Branch> branches, const VariableNames& asked,
                  std::size_t open_before) {
   if (open_ > open_before && !branches.empty()) {
     std::vector<Guard> guards;

@@ -32,7 +32,8 @@ class Jumps {
   std::size_t open() const { return open_; }
 
   /// Goes on with `branches` alone, if more jumps are open now than `open_before` them.
-  void join(std::vector<Variables::Branch> branches, const Strings& asked, std::size_t open_before);
+  void join(std::vector<Variables::Branch> branches, const VariableNames& asked,
+            std::size_t open_before);
 
  private:
   struct Landing {

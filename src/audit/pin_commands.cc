@@ -376,10 +376,9 @@ void add_hidden_parts(Pins& pins, const CmakeCommand& command, const ProjectFile
 bool is_add_pkg(std::string_view command) { return command.ends_with("_add_pkg"); }
 
 bool declares_pin(const CmakeCommand& command) {
-  constexpr std::array names = {"externalproject_add",   "fetchcontent_declare",
-                                "fetchcontent_populate", "onnxruntime_fetchcontent_declare",
-                                "cpmaddpackage",         "cpmfindpackage",
-                                "cpmdeclarepackage"};
+  constexpr auto names = std::to_array<std::string_view>(
+      {"externalproject_add", "fetchcontent_declare", "fetchcontent_populate",
+       "onnxruntime_fetchcontent_declare", "cpmaddpackage", "cpmfindpackage", "cpmdeclarepackage"});
   if (command.name == "file") {
     return !command.arguments.empty() && command.arguments.front().is("DOWNLOAD");
   }

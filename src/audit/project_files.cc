@@ -23,10 +23,11 @@ const CmakeCommand* command_at(const Place& place) {
 }
 
 void ProjectFiles::read_all() {
-  constexpr std::array other_names = {"deps.txt", ".gitmodules", "underpin.toml"};
+  constexpr std::array other_names = {"/deps.txt", "/.gitmodules", "/underpin.toml"};
   std::size_t bytes = 0;
   const bool is_complete = walk_sources(top_, [&](const fs::path& file) {
-    if ((is_cmake_file(file) || contains(other_names, file.filename().native())) && is_file(file)) {
+    const auto is_named = [&](std::string_view name) { return file.native().ends_with(name); };
+    if ((is_cmake_file(file) || std::ranges::any_of(other_names, is_named)) && is_file(file)) {
       add(file.lexically_relative(top_), read_file(file, largest_cmake_file));
       bytes += files_.back().text.size();
     }

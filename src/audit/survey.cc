@@ -19,7 +19,7 @@ constexpr std::size_t most_pins = 20'000;
 constexpr int most_readings_of_a_file = 8;
 constexpr int deepest_block = 200;
 
-/// OpenCV 4.6, which is heavy in macros, takes 140 steps for each byte of its CMake files.
+/// Real projects take a small part of this, even those that are heavy in macros.
 std::size_t steps_allowed_for(const ProjectFiles& files) {
   constexpr std::size_t for_each_byte = 300;
   constexpr std::size_t most = 300'000'000;
@@ -106,7 +106,7 @@ class Walker {
     context_ = {function.file, files_.top()};
     variables_.enter_scope();
     for (const CmakeArgument& parameter : Arguments(function.head->arguments).subspan(1)) {
-      variables_.forget(std::string(parameter.text));
+      variables_.forget(parameter.text);
     }
     if (!declares_pin({lower_case(function.head->arguments.front().text)})) {
       run_to_end(Jumps::Target::scope, function.body);
@@ -169,7 +169,7 @@ class Walker {
   /// `block` is one command, or one that opens a block and its body.
   bool run_one(CommandSpan block) {
     const CmakeCommand& command = block.front();
-    const std::string& name = command.name;
+    const std::string_view name = command.name;
     if (name == "if") {
       return run_if(block);
     }
@@ -186,7 +186,7 @@ class Walker {
     }
     if (declares_pin(command)) {
       note_pins(command);
-    } else if (const auto function = functions_.followed.find(name);
+    } else if (const auto function = functions_.followed.find(command.name);
                function != functions_.followed.end() && !contains(open_functions_, name)) {
       return run_call(function->second, command);
     } else if (name != "function" && name != "macro") {
@@ -215,7 +215,7 @@ class Walker {
     const std::size_t open_jumps = jumps_.open();
     std::vector<Variables::Branch> taken;
     Guard earlier_failed;
-    Strings asked;
+    VariableNames asked;
     for (const auto& [head, body] : branches_of(block)) {
       const bool asks = head != nullptr && head->name != "else";
       const Truth certain =
@@ -252,7 +252,7 @@ class Walker {
   bool run_loop(const CmakeCommand& loop, CommandSpan body) {
     const std::optional<Words> items = items_of(loop, *context_.file, variables_);
     const auto run_rounds = [&] {
-      const std::string name(loop.arguments.empty() ? "" : loop.arguments.front().text);
+      const std::string_view name = loop.arguments.empty() ? "" : loop.arguments.front().text;
       if (!items || !can_repeat(body.size(), loop)) {
         variables_.forget(name);
         return run_to_end(Jumps::Target::round, body);
@@ -332,7 +332,7 @@ class Walker {
   }
 
   void run_built_in(const CmakeCommand& command) {
-    const std::string& name = command.name;
+    const std::string_view name = command.name;
     const Arguments arguments = command.arguments;
     if (name == "include" || name == "add_subdirectory") {
       for (const Choice& target : expand(arguments.first(1))) {

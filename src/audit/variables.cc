@@ -1,7 +1,6 @@
 #include "audit/variables.h"
 
 #include <ranges>
-#include <set>
 
 namespace underpin {
 namespace {
@@ -16,7 +15,32 @@ constexpr int deepest_reference = 8;
 /// Marks an assignment with PARENT_SCOPE until its scope is left.
 constexpr char for_parent = '^';
 
-Choices unknown_value(std::string_view name) { return {{{}, {{format("${{{}}}", name)}}}}; }
+Words unknown_list(std::string_view name) {
+  Words list(1);
+  list.front().text.append("${").append(name).append("}");
+  return list;
+}
+
+Choices unknown_value(std::string_view name) {
+  Choices value(1);
+  value.front().words = unknown_list(name);
+  return value;
+}
+
+/// The index of the first dollar, backslash or `third` from `start` on, or the size of `text`.
+std::size_t end_of_literal(std::string_view text, std::size_t start, char third) {
+  const auto is_special = [&](char c) { return c == '$' || c == '\\' || c == third; };
+  return static_cast<std::size_t>(std::ranges::find_if(text.substr(start), is_special) -
+                                  text.begin());
+}
+
+/// Whether it stands for one word, which is its text.
+bool is_literal(const CmakeArgument& argument) {
+  const std::string_view text = argument.text;
+  return argument.form == CmakeArgument::Form::bracket ||
+         (!text.empty() && text.size() <= longest_word &&
+          end_of_literal(text, 0, ';') == text.size());
+}
 
 bool is_too_large(const Choices& choices) {
   return choices.size() > most_choices || std::ranges::any_of(choices, [](const Choice& choice) {
@@ -25,13 +49,17 @@ bool is_too_large(const Choices& choices) {
 }
 
 /// In words, of which a long one counts as several.
-std::size_t weight_of(const Choices& choices) {
+std::size_t weight_of(std::string_view word) {
   constexpr std::size_t usual_word = 64;
+  return 1 + word.size() / usual_word;
+}
+
+std::size_t weight_of(const Choices& choices) {
   std::size_t weight = 0;
   for (const Choice& choice : choices) {
     weight += 1 + choice.guard.size();
     for (const Word& word : choice.words) {
-      weight += 1 + word.text.size() / usual_word;
+      weight += weight_of(word.text);
     }
   }
   return weight;
@@ -47,7 +75,9 @@ void add_choices(Choices& merged, const Variable* variable, const Guard& branch,
                  const Choices& forgotten, std::string_view name) {
   static const Choices unset = {{{}, {}, false}};
   const auto alike = [](const Choice& left, const Choice& right) {
-    return left.is_set == right.is_set && left.words == right.words;
+    // Lists mostly start alike.
+    return left.is_set == right.is_set &&
+           std::ranges::equal(std::views::reverse(left.words), std::views::reverse(right.words));
   };
   std::size_t apart = 0;  // the values of one variable have been compared before
   for (const Choice& choice : variable == nullptr ? unset : variable->choices) {
@@ -57,7 +87,7 @@ void add_choices(Choices& merged, const Variable* variable, const Guard& branch,
     if (auto guard = both(branch, choice.guard)) {
       const auto is_this = [&](const Choice& other) { return alike(choice, other); };
       Choice value = std::ranges::any_of(forgotten, is_this)
-                         ? Choice{std::move(*guard), unknown_value(name)[0].words}
+                         ? Choice{std::move(*guard), unknown_list(name)}
                          : Choice{std::move(*guard), choice.words, choice.is_set};
       const bool is_new = add_guarded(merged, std::move(value), alike, apart);
       apart = is_new && forgotten.empty() ? apart + 1 : 0;
@@ -111,17 +141,30 @@ void append_where_certain(Choices& lists, const Choices& values, const Word& oth
   }
 }
 
-void append_text(Words& list, const Words& more) {
-  Word& word = list.front();
-  word.assigned = word.text.ends_with('=') && more.size() == 1 ? more.front().place : Place();
-  word.text += text_of_list(more);
+void append_piece(Word& word, std::string_view piece, const Place& place) {
+  word.assigned = word.text.ends_with('=') ? place : Place();
+  word.text += piece;
   if (word.text.size() > longest_word) {
     word.text = "${a long text}";
   }
 }
 
+void append_text(Words& list, const Words& more) {
+  if (more.size() == 1) {
+    append_piece(list.front(), more.front().text, more.front().place);
+  } else {
+    append_piece(list.front(), text_of_list(more), {});
+  }
+}
+
 /// An unquoted argument falls apart at semicolons, and empty elements vanish.
 Words list_elements(Words list) {
+  const auto is_element = [](const Word& word) {
+    return !word.text.empty() && !contains_text(word.text, ";");
+  };
+  if (std::ranges::all_of(list, is_element)) {
+    return list;
+  }
   Words elements;
   elements.reserve(list.size());
   for (Word& word : list) {
@@ -145,7 +188,7 @@ std::string_view take_literal(std::string_view& text) {
     text.remove_prefix(escaped.size() + 1);
     return escaped.ends_with('\n') ? "" : escaped;
   }
-  const std::string_view plain = text.substr(0, text.find_first_of("$\\}", 1));
+  const std::string_view plain = text.substr(0, end_of_literal(text, 1, '}'));
   text.remove_prefix(plain.size());
   return plain;
 }
@@ -174,52 +217,71 @@ std::optional<std::string_view> sole_reference(std::string_view text) {
   return end == text.size() - 1 ? std::optional(text.substr(2, end - 2)) : std::nullopt;
 }
 
-std::shared_ptr<const Variable> Variables::find(const std::string& name) const {
-  std::string key = name;
+Variables::Name Variables::known_name(std::string_view text) const {
+  const auto found = names_.find(text);
+  return found == names_.end() ? nullptr : &*found;
+}
+
+Variables::Name Variables::stored_name(std::string_view text) {
+  const Name known = known_name(text);
+  return known == nullptr ? &*names_.emplace(text).first : known;
+}
+
+std::shared_ptr<const Variable> Variables::look_up(Name name) const {
   for (const Frame& frame : std::views::reverse(frames_)) {
-    if (const auto found = frame.layer.find(key); found != frame.layer.end()) {
+    if (name == nullptr) {
+      break;
+    }
+    if (const auto found = frame.layer.find(name); found != frame.layer.end()) {
       return found->second;
     }
-    if (frame.is_scope && key.starts_with(for_parent)) {
-      key.erase(0, 1);
+    if (frame.is_scope && name->starts_with(for_parent)) {
+      name = known_name(std::string_view(*name).substr(1));
     }
   }
-  const auto cached = cache_.find(key);
+  const auto cached = cache_.find(name);
   return cached == cache_.end() ? nullptr : cached->second;
 }
 
-void Variables::set(const std::string& name, Choices choices, bool is_argument) {
+std::shared_ptr<const Variable> Variables::find(std::string_view name) const {
+  return look_up(known_name(name));
+}
+
+void Variables::assign(Name name, Choices choices, bool is_argument) {
   effort_ += weight_of(choices);
   if (is_too_large(choices)) {
-    choices = unknown_value(name);
+    choices = unknown_value(*name);
   }
   frames_.back().layer[name] =
       std::make_shared<Variable>(Variable{std::move(choices), is_argument, ++assignments_});
 }
 
-void Variables::set_in_parent(const std::string& name, Choices choices) {
-  set(for_parent + name, std::move(choices));
+void Variables::set(std::string_view name, Choices choices, bool is_argument) {
+  assign(stored_name(name), std::move(choices), is_argument);
 }
 
-void Variables::set_in_cache(const std::string& name, Choices choices, bool force) {
+void Variables::set_in_parent(std::string_view name, Choices choices) {
+  set(for_parent + std::string(name), std::move(choices));
+}
+
+void Variables::set_in_cache(std::string_view name, Choices choices, bool force) {
   if (force || !find(name)) {
     set(name, std::move(choices));
     if (!is_in_branch()) {
-      cache_[name] = find(name);
+      cache_[stored_name(name)] = find(name);
     }
   }
 }
 
-void Variables::forget(const std::string& name) { set(name, unknown_value(name)); }
+void Variables::forget(std::string_view name) { set(name, unknown_value(name)); }
 
-Choices Variables::value_of(const std::string& name) const {
+Choices Variables::value_of(std::string_view name) const {
   Choices possible;
   if (const auto variable = find(name)) {
     possible.reserve(variable->choices.size());
     for (const Choice& choice : variable->choices) {
       if (!contradict(path_, choice.guard)) {
-        possible.push_back(
-            {choice.guard, choice.is_set ? choice.words : unknown_value(name)[0].words});
+        possible.push_back({choice.guard, choice.is_set ? choice.words : unknown_list(name)});
       }
     }
   }
@@ -229,6 +291,12 @@ Choices Variables::value_of(const std::string& name) const {
 
 /// `text` starts after the "${". The name may be made of other variables.
 Choices Variables::take_reference(std::string_view& text, int depth) const {
+  if (const std::string_view name = text.substr(0, end_of_literal(text, 0, '}'));
+      text.substr(name.size()).starts_with('}') && name.size() <= longest_word) {
+    text.remove_prefix(name.size() + 1);
+    effort_ += 1 + weight_of(name);
+    return value_of(name);
+  }
   const Choices names = substitute(text, /*is_name=*/true, depth + 1);
   if (names.size() == 1 && names.front().guard.empty()) {
     return value_of(names.front().words.front().text);
@@ -253,8 +321,8 @@ Choices Variables::substitute(std::string_view& text, bool is_name, int depth) c
   results.front().words.resize(1);
   while (!text.empty() && !(is_name && text.starts_with('}'))) {
     if (!text.starts_with("${") || depth == deepest_reference) {
-      const Words literal = {{std::string(take_literal(text))}};
-      std::ranges::for_each(results, [&](Choice& one) { append_text(one.words, literal); });
+      const std::string_view literal = take_literal(text);
+      std::ranges::for_each(results, [&](Choice& one) { append_piece(one.words[0], literal, {}); });
       continue;
     }
     text.remove_prefix(2);
@@ -268,16 +336,10 @@ Choices Variables::substitute(std::string_view& text, bool is_name, int depth) c
   return results;
 }
 
+/// `argument` is not literal.
 Choices Variables::expand(const CmakeArgument& argument, const ProjectFile& file) const {
   const Place place{&file, argument.line, argument.text};
   std::string_view text = argument.text;
-  const bool is_plain = !text.empty() && text.size() <= longest_word &&
-                        text.find_first_of("$\\;") == std::string_view::npos;
-  if (is_plain || argument.form == CmakeArgument::Form::bracket) {
-    Choices one(1);
-    one.front().words.push_back({std::string(text), place});
-    return one;
-  }
   const bool is_reference = sole_reference(text).has_value();
   text.remove_prefix(is_reference ? 2 : 0);
   Choices choices = is_reference ? take_reference(text, 0) : substitute(text, /*is_name=*/false, 0);
@@ -302,7 +364,14 @@ Choices Variables::expand(Arguments arguments, const ProjectFile& file) const {
       combine(lists, {{{}, {{"${a long list}", {&file, argument.line}}}}}, append_words);
       break;
     }
-    if (const Choices values = expand(argument, file); !combine(lists, values, append_words)) {
+    if (is_literal(argument)) {
+      for (Choice& list : lists) {
+        list.words.push_back({std::string(argument.text), {&file, argument.line, argument.text}});
+      }
+    } else if (Choices values = expand(argument, file);
+               &argument == arguments.data() && values.size() <= most_choices) {
+      lists = std::move(values);
+    } else if (!combine(lists, values, append_words)) {
       append_where_certain(lists, values, {std::string(argument.text), {&file, argument.line}});
     }
   }
@@ -316,8 +385,8 @@ void Variables::leave_scope() {
   const Layer left = std::move(frames_.back().layer);
   frames_.pop_back();
   for (const auto& [name, variable] : left) {
-    if (name.starts_with(for_parent)) {
-      frames_.back().layer[name.substr(1)] = variable;
+    if (name->starts_with(for_parent)) {
+      frames_.back().layer[stored_name(std::string_view(*name).substr(1))] = variable;
     }
   }
 }
@@ -336,7 +405,7 @@ Variables::Branch Variables::leave_branch() {
 }
 
 void Variables::Branch::drop_local_changes() {
-  std::erase_if(changes, [](const auto& change) { return !change.first.starts_with(for_parent); });
+  std::erase_if(changes, [](const auto& change) { return !change.first->starts_with(for_parent); });
 }
 
 void Variables::narrow_path(const Guard& guard) {
@@ -356,7 +425,7 @@ Variables::Branch Variables::branch_since(std::size_t depth) const {
   return branch;
 }
 
-void Variables::merge(const std::vector<Branch>& branches, const Strings& asked) {
+void Variables::merge(const std::vector<Branch>& branches, const VariableNames& asked) {
   if (branches.size() == 1 && branches.front().guard.empty()) {
     for (const auto& [name, variable] : branches.front().changes) {
       frames_.back().layer[name] = variable;
@@ -364,16 +433,19 @@ void Variables::merge(const std::vector<Branch>& branches, const Strings& asked)
     effort_ += branches.front().changes.size();
     return;
   }
-  std::set<std::string> names;
+  std::vector<Name> names;
   for (const Branch& branch : branches) {
-    std::ranges::for_each(branch.changes, [&](const auto& change) { names.insert(change.first); });
+    std::ranges::for_each(branch.changes,
+                          [&](const auto& change) { names.push_back(change.first); });
   }
-  for (const std::string& name : names) {
-    const auto before = find(name);
+  std::ranges::sort(names);  // in any order, since no variable is merged from another
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  for (const Name name : names) {
+    const auto before = look_up(name);
     const auto sets_it = [&](const Branch& branch) { return branch.changes.contains(name); };
     // In `if(NOT NAME) set(NAME default)` the other branch has the user's value, not the project's.
-    if (!before && contains(asked, name) && std::ranges::count_if(branches, sets_it) == 1) {
-      set(name, std::ranges::find_if(branches, sets_it)->changes.at(name)->choices);
+    if (!before && contains(asked, *name) && std::ranges::count_if(branches, sets_it) == 1) {
+      assign(name, std::ranges::find_if(branches, sets_it)->changes.at(name)->choices);
       continue;
     }
     const auto value_in = [&](const Branch& branch) -> const auto& {
@@ -389,8 +461,9 @@ void Variables::merge(const std::vector<Branch>& branches, const Strings& asked)
     }
     const auto merged_without = [&](const Choices& forgotten) {
       Choices merged;
+      merged.reserve(branches.size() * (before ? before->choices.size() : 1));
       for (const Branch& branch : branches) {
-        add_choices(merged, value_in(branch).get(), branch.guard, forgotten, name);
+        add_choices(merged, value_in(branch).get(), branch.guard, forgotten, *name);
       }
       return merged;
     };
@@ -399,7 +472,7 @@ void Variables::merge(const std::vector<Branch>& branches, const Strings& asked)
     if (merged.size() > most_choices && before && std::ranges::all_of(merged, is_one_word)) {
       merged = merged_without(before->choices);
     }
-    set(name, std::move(merged));
+    assign(name, std::move(merged));
   }
 }
 

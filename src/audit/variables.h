@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "audit/guard.h"
@@ -17,10 +18,13 @@ struct Word {
   /// Where the rest was spelt, if that argument is of the form ALGORITHM=${HASH}.
   Place assigned = {};
 
-  bool operator==(const Word&) const = default;
+  bool operator==(const Word& other) const {
+    return place == other.place && assigned == other.assigned && text == other.text;
+  }
 };
 
 using Words = std::vector<Word>;
+using VariableNames = std::vector<std::string_view>;
 using Arguments = std::span<const CmakeArgument>;
 
 inline bool is_resolved(std::string_view text) {
@@ -51,7 +55,9 @@ struct Variable {
 /// CMake's variables in all branches at once.
 class Variables {
  public:
-  using Layer = std::unordered_map<std::string, std::shared_ptr<const Variable>>;
+  /// A look-up goes through many layers. So each name is stored once, and known by its address.
+  using Name = const std::string*;
+  using Layer = std::unordered_map<Name, std::shared_ptr<const Variable>>;
 
   /// What one branch has assigned.
   struct Branch {
@@ -63,18 +69,20 @@ class Variables {
   };
 
   Variables() : frames_(1) {}
+  Variables(const Variables&) = delete;
+  Variables& operator=(const Variables&) = delete;
 
   /// The answers that lead to the current command.
   const Guard& path() const { return path_; }
 
   /// Null if no branch has set it.
-  std::shared_ptr<const Variable> find(const std::string& name) const;
+  std::shared_ptr<const Variable> find(std::string_view name) const;
 
-  void set(const std::string& name, Choices choices, bool is_argument = false);
-  void set_in_parent(const std::string& name, Choices choices);
-  void set_in_cache(const std::string& name, Choices choices, bool force);
+  void set(std::string_view name, Choices choices, bool is_argument = false);
+  void set_in_parent(std::string_view name, Choices choices);
+  void set_in_cache(std::string_view name, Choices choices, bool force);
   /// It has a value that cannot be known.
-  void forget(const std::string& name);
+  void forget(std::string_view name);
 
   /// Each list that `arguments` can stand for on the current path. Never empty.
   Choices expand(Arguments arguments, const ProjectFile& file) const;
@@ -95,7 +103,7 @@ class Variables {
   Branch branch_since(std::size_t depth) const;
 
   /// Joins branches of which exactly one is taken. `asked` are the variables that decide which.
-  void merge(const std::vector<Branch>& branches, const Strings& asked);
+  void merge(const std::vector<Branch>& branches, const VariableNames& asked);
 
   /// Roughly the number of words that were copied since the last call.
   std::size_t take_effort() { return std::exchange(effort_, 0); }
@@ -108,11 +116,23 @@ class Variables {
     bool has_guard = false;
   };
 
-  Choices value_of(const std::string& name) const;
+  struct TextHash : std::hash<std::string_view> {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming)
+  };
+
+  /// Null if no variable has ever had that name.
+  Name known_name(std::string_view text) const;
+  Name stored_name(std::string_view text);
+
+  std::shared_ptr<const Variable> look_up(Name name) const;
+  void assign(Name name, Choices choices, bool is_argument = false);
+
+  Choices value_of(std::string_view name) const;
   Choices take_reference(std::string_view& text, int depth) const;
   Choices substitute(std::string_view& text, bool is_name, int depth) const;
   Choices expand(const CmakeArgument& argument, const ProjectFile& file) const;
 
+  std::unordered_set<std::string, TextHash, std::equal_to<>> names_;
   std::vector<Frame> frames_;
   Layer cache_;
   Guard path_;

@@ -143,7 +143,9 @@ Needs sought_by(const CmakeCall& call) {
 }
 
 bool is_cmake_file(const fs::path& file) {
-  return file.filename() == "CMakeLists.txt" || file.extension() == ".cmake";
+  const std::string_view path = file.native();
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  return name == "CMakeLists.txt" || (name.ends_with(".cmake") && name != ".cmake");
 }
 
 bool walk_sources(const fs::path& top, const std::function<void(const fs::path& file)>& visit) {

@@ -155,6 +155,54 @@ TEST(Audit, GoesOnWhereAReturnHidesNothing) {
               ElementsAre("a /1"));
 }
 
+/// Calls f(ARGUMENTS) where an idle call is skipped: in a branch, after code that is not here.
+std::string calling(const std::string& body, const std::string& arguments) {
+  return format(
+      "project(kit)\ninclude(absent.cmake)\nmacro(read path)\ninclude(${{path}})\nendmacro()\n"
+      "function(f target)\n{}\ninclude(absent.cmake)\nendfunction()\nif(A)\nf({})\nendif()\n",
+      body, arguments);
+}
+
+TEST(Audit, SpendsNoStepsOnIdleCalls) {
+  const auto with_ending = [](const std::string& ending) {
+    const std::string body =
+        "foreach(a ${ARGN})\nforeach(b ${ARGN})\nforeach(c ${ARGN})\n"
+        "set(file \"${c}" +
+        ending +
+        "\")\nread(${file})\nendforeach()\nendforeach()\nendforeach()\n"
+        "add_library(${target} ${ARGN})";
+    return Audited(calling(body, "core " + join(Strings(100, "a.cu"), " "))).codes();
+  };
+  EXPECT_EQ(with_ending(".depend"), "");
+  EXPECT_EQ(with_ending(".txt"), "warning unresolved-pin");
+}
+
+TEST(Audit, FollowsACallThatMayReadAFileOfTheProject) {
+  const std::map<std::string, std::string> files = {{"p.cmake", "FetchContent_Declare(a URL /a)"}};
+  for (const char* body :
+       {"include(p.cmake)", "include(p)", "include(${target})", "read(${ARGN})", "read(${outer})",
+        "set(x ${target}.cmake)\nread(${x})", "set(x a.depend)\nset(x p)\ninclude(${x})",
+        "set(x a.depend)\nstring(TOLOWER P x)\ninclude(${x})",
+        "include(${outer})\nset(outer a.depend)",
+        "if(target STREQUAL \"q\")\nset(outer a.depend)\nendif()\ninclude(${outer})",
+        "if(target STREQUAL \"q\")\nset(outer a.depend)\nelse()\ninclude(${outer})\nendif()"}) {
+    EXPECT_THAT(Audited("set(outer p)\n" + calling(body, "p p"), files).pins(),
+                ElementsAre("a /a if A"))
+        << body;
+  }
+}
+
+TEST(Audit, FollowsACallThatMayNameATargetOrSetAVariable) {
+  const std::string missing = "warning missing-target";
+  EXPECT_EQ(Audited(calling("link_libraries(${ARGN})", "a kit::b")).codes(), missing);
+  EXPECT_EQ(Audited(calling("link_libraries(kit::${target})", "b")).codes(), missing);
+  EXPECT_EQ(Audited("set(x kit::b)\n" + calling("link_libraries(${x})", "a")).codes(), missing);
+  EXPECT_THAT(Audited("set(v 1)\n" + calling("set(v 2 PARENT_SCOPE)", "a") +
+                      "FetchContent_Declare(a URL /${v})")
+                  .pins(),
+              ElementsAre("a /2 if A", "a /1 if NOT A"));
+}
+
 TEST(Audit, ListsEachOriginOnceAndOnlyIfItCanBeTaken) {
   EXPECT_THAT(Audited(R"(
     set(v 1)
