@@ -6,7 +6,8 @@ namespace underpin {
 namespace {
 
 // A function that takes more than these to judge is run instead.
-constexpr std::size_t most_arguments_seen = 100'000;
+constexpr std::size_t most_words_for_one = 100'000;
+constexpr std::size_t most_words_for_all = 2'000'000;
 constexpr int most_handovers = 8;
 
 /// Whether each way through a body to `later` passes `earlier`.
@@ -45,8 +46,11 @@ class CallTree {
   enum class Use { target, included_file };
 
   bool can_look_at(const CmakeCommand& command) {
-    effort_ += 1 + command.arguments.size();
-    return effort_ <= most_arguments_seen;
+    effort_ += weight_of(command.name);
+    for (const CmakeArgument& argument : command.arguments) {
+      effort_ += weight_of(argument.text);
+    }
+    return effort_ <= most_words_for_one;
   }
 
   const CmakeFunction* callee_of(const CmakeCommand& command) const {
@@ -160,7 +164,7 @@ bool IdleCalls::is_idle(const CmakeFunction& function, const Words& given) {
     return false;
   }
   const auto [verdict, is_new] = verdicts_.try_emplace(&function);
-  if (is_new) {
+  if (is_new && effort_ < most_words_for_all) {
     CallTree tree(function, files_, functions_);
     verdict->second = tree.is_idle();
     effort_ += tree.effort();

@@ -25,14 +25,11 @@ class IdleCalls {
   /// project's.
   bool is_idle(const CmakeFunction& function, const Words& given);
 
-  /// The number of arguments that were looked at since the last call.
-  std::size_t take_effort() { return std::exchange(effort_, 0); }
-
  private:
   const ProjectFiles& files_;
   const ProjectFunctions& functions_;
   std::map<const CmakeFunction*, bool> verdicts_;
-  std::size_t effort_ = 0;
+  std::size_t effort_ = 0;  ///< in words that were looked at
 };
 
 }  // namespace underpin

@@ -307,10 +307,8 @@ class Walker {
   /// What an idle call may still do has no effect here: a cache variable that is set in a branch
   /// ends with the function, and other code is already known to be read.
   bool can_skip(const CmakeFunction& function, const Words& given) {
-    const bool is_idle = survey_.reads_other_code && survey_.lacks_own_code &&
-                         variables_.is_in_branch() && idle_calls_.is_idle(function, given);
-    repeated_steps_ += idle_calls_.take_effort();
-    return is_idle;
+    return survey_.reads_other_code && survey_.lacks_own_code && variables_.is_in_branch() &&
+           idle_calls_.is_idle(function, given);
   }
 
   /// A macro has no scope of its own, and its return() is that of its caller.

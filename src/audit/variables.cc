@@ -48,13 +48,7 @@ bool is_too_large(const Choices& choices) {
          });
 }
 
-/// In words, of which a long one counts as several.
-std::size_t weight_of(std::string_view word) {
-  constexpr std::size_t usual_word = 64;
-  return 1 + word.size() / usual_word;
-}
-
-std::size_t weight_of(const Choices& choices) {
+std::size_t weight_of_all(const Choices& choices) {
   std::size_t weight = 0;
   for (const Choice& choice : choices) {
     weight += 1 + choice.guard.size();
@@ -248,7 +242,7 @@ std::shared_ptr<const Variable> Variables::find(std::string_view name) const {
 }
 
 void Variables::assign(Name name, Choices choices, bool is_argument) {
-  effort_ += weight_of(choices);
+  effort_ += weight_of_all(choices);
   if (is_too_large(choices)) {
     choices = unknown_value(*name);
   }
@@ -285,7 +279,7 @@ Choices Variables::value_of(std::string_view name) const {
       }
     }
   }
-  effort_ += weight_of(possible);
+  effort_ += weight_of_all(possible);
   return possible.empty() ? unknown_value(name) : std::move(possible);
 }
 
@@ -332,7 +326,7 @@ Choices Variables::substitute(std::string_view& text, bool is_name, int depth) c
     }
   }
   text.remove_prefix(text.empty() ? 0 : 1);
-  effort_ += weight_of(results);
+  effort_ += weight_of_all(results);
   return results;
 }
 
@@ -375,7 +369,7 @@ Choices Variables::expand(Arguments arguments, const ProjectFile& file) const {
       append_where_certain(lists, values, {std::string(argument.text), {&file, argument.line}});
     }
   }
-  effort_ += weight_of(lists);
+  effort_ += weight_of_all(lists);
   return lists;
 }
 

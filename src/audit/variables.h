@@ -31,6 +31,12 @@ inline bool is_resolved(std::string_view text) {
   return !contains_text(text, "${") && !contains_text(text, "$ENV{");
 }
 
+/// The steps that it takes to copy or read a word. A long one counts as several.
+inline std::size_t weight_of(std::string_view word) {
+  constexpr std::size_t usual_word = 64;
+  return 1 + word.size() / usual_word;
+}
+
 std::string text_of_list(std::span<const Word> list, std::string_view separator = ";");
 
 /// NAME, if `text` is ${NAME} and no more.

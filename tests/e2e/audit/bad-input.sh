@@ -43,6 +43,17 @@ in_loops $'set(USE ${M})\nif(USE)\nFetchContent_Declare(a URL https://example.or
 expect 0 underpin audit
 says 'too many calls and loops to follow'
 
+# Calls that are too costly to judge as idle are followed, and that uses up no steps.
+{
+  printf '%s\n' 'project(a)' 'include(absent.cmake)' 'function(big)' 'set(x a.depend)'
+  printf 'include(${x})\n%.0s' {1..150}
+  echo 'endfunction()'
+  printf 'function(g%s)\nbig()\nendfunction()\n' {1..100}
+  echo 'if(A)' && printf 'g%s()\n' {1..100} && echo 'endif()'
+} >CMakeLists.txt
+expect 0 underpin audit
+says 'nothing to report'
+
 echo 'project(a)' | iconv -t UTF-16 >CMakeLists.txt
 expect 2 underpin audit
 says UTF-16
