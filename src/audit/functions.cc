@@ -6,13 +6,12 @@ namespace underpin {
 namespace {
 
 bool matters_to_audit(const CmakeCommand& command) {
-  const bool adds_target = command.name == "add_library" || command.name == "add_executable";
   return declares_pin(command) || command.name == "include" || command.name == "add_subdirectory" ||
          command.name == "find_package" ||
          std::ranges::any_of(command.arguments, [&](const CmakeArgument& argument) {
            return argument.is("URL") || argument.is("GIT_REPOSITORY") ||
                   (command.name == "set" && contains_text(argument.text, "://")) ||
-                  (adds_target && (argument.is("ALIAS") || argument.is("IMPORTED")));
+                  (adds_target(command) && (argument.is("ALIAS") || argument.is("IMPORTED")));
          });
 }
 
@@ -32,11 +31,6 @@ std::map<std::string, CmakeFunction> all_functions(const ProjectFiles& files) {
     }
   }
   return functions;
-}
-
-bool has_argument(const CmakeCommand& command, std::string_view word) {
-  return std::ranges::any_of(command.arguments,
-                             [&](const CmakeArgument& one) { return one.is(word); });
 }
 
 void note_assignments(const std::string& name, const CmakeFunction& function,
@@ -85,6 +79,21 @@ bool leaves_its_caller(const CmakeFunction& function) {
 
 }  // namespace
 
+bool has_argument(const CmakeCommand& command, std::string_view word) {
+  return std::ranges::any_of(command.arguments,
+                             [&](const CmakeArgument& one) { return one.is(word); });
+}
+
+bool adds_target(const CmakeCommand& command) {
+  const std::string_view name = command.name;
+  return name == "add_library" || name == "add_executable";
+}
+
+bool links_targets(const CmakeCommand& command) {
+  const std::string_view name = command.name;
+  return name == "target_link_libraries" || name == "link_libraries";
+}
+
 ProjectFunctions find_functions(const ProjectFiles& files) {
   std::map<std::string, CmakeFunction> others = all_functions(files);
   std::multimap<std::string, std::string> callers;
@@ -123,14 +132,16 @@ void bind_parameters(const CmakeFunction& function, const Words& given, Variable
   const auto bind_one = [&](std::string_view name, std::size_t from, std::size_t count) {
     const std::span<const Word> rest = std::span(given).subspan(std::min(from, given.size()));
     const std::span<const Word> value = rest.first(std::min(count, rest.size()));
-    variables.set(std::string(name), {{{}, {value.begin(), value.end()}}}, /*is_argument=*/true);
+    Choices one(1);
+    one.front().words.assign(value.begin(), value.end());
+    variables.set(name, std::move(one), /*is_argument=*/true);
   };
   const Arguments parameters = Arguments(function.head->arguments).subspan(1);
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     bind_one(parameters[i].text, i, 1);
   }
   for (std::size_t i = 0; i < std::min<std::size_t>(given.size(), 10); ++i) {
-    bind_one(format("ARGV{}", i), i, 1);
+    bind_one("ARGV" + std::to_string(i), i, 1);
   }
   bind_one("ARGV", 0, given.size());
   bind_one("ARGN", parameters.size(), given.size());
@@ -138,8 +149,9 @@ void bind_parameters(const CmakeFunction& function, const Words& given, Variable
 
 void drop_parameters(const CmakeFunction& macro, Variables::Layer& changes) {
   std::erase_if(changes, [&](const auto& change) {
-    return change.first.starts_with("ARGV") || change.first == "ARGN" ||
-           std::ranges::count(macro.head->arguments, change.first, &CmakeArgument::text) > 0;
+    const std::string_view name = *change.first;
+    return name.starts_with("ARGV") || name == "ARGN" ||
+           std::ranges::count(macro.head->arguments, name, &CmakeArgument::text) > 0;
   });
 }
 

@@ -23,10 +23,11 @@ const CmakeCommand* command_at(const Place& place) {
 }
 
 void ProjectFiles::read_all() {
-  constexpr std::array other_names = {"deps.txt", ".gitmodules", "underpin.toml"};
+  constexpr std::array other_names = {"/deps.txt", "/.gitmodules", "/underpin.toml"};
   std::size_t bytes = 0;
   const bool is_complete = walk_sources(top_, [&](const fs::path& file) {
-    if ((is_cmake_file(file) || contains(other_names, file.filename().native())) && is_file(file)) {
+    const auto is_named = [&](std::string_view name) { return file.native().ends_with(name); };
+    if ((is_cmake_file(file) || std::ranges::any_of(other_names, is_named)) && is_file(file)) {
       add(file.lexically_relative(top_), read_file(file, largest_cmake_file));
       bytes += files_.back().text.size();
     }
@@ -57,6 +58,12 @@ void ProjectFiles::add(const std::string& name, std::string text) {
 const ProjectFile* ProjectFiles::at(const fs::path& path) const {
   const auto found = by_reversed_path_.find(reversed(path.lexically_normal()));
   return found == by_reversed_path_.end() ? nullptr : found->second;
+}
+
+bool ProjectFiles::has_one_ending_in(const std::string& ending) const {
+  const std::string key = reversed(ending);
+  const auto first = by_reversed_path_.lower_bound(key);
+  return first != by_reversed_path_.end() && first->first.starts_with(key);
 }
 
 const ProjectFile* ProjectFiles::only_one_ending_in(const std::string& ending) const {

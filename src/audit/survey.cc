@@ -2,6 +2,7 @@
 
 #include "audit/assignments.h"
 #include "audit/functions.h"
+#include "audit/idle_calls.h"
 #include "audit/jumps.h"
 #include "audit/pin_commands.h"
 #include "audit/pin_lists.h"
@@ -18,7 +19,7 @@ constexpr std::size_t most_pins = 20'000;
 constexpr int most_readings_of_a_file = 8;
 constexpr int deepest_block = 200;
 
-/// OpenCV 4.6, which is heavy in macros, takes 140 steps for each byte of its CMake files.
+/// Real projects take a small part of this, even those that are heavy in macros.
 std::size_t steps_allowed_for(const ProjectFiles& files) {
   constexpr std::size_t for_each_byte = 300;
   constexpr std::size_t most = 300'000'000;
@@ -36,6 +37,7 @@ class Walker {
         functions_(find_functions(files)),
         most_repeated_steps_(steps_allowed_for(files)),
         survey_(survey),
+        idle_calls_(files, functions_),
         jumps_(variables_, survey.conditions) {
     for (const std::string& name : functions_.assigned_by_others) {
       survey_.conditions.may_be_set_unseen(name);
@@ -104,7 +106,7 @@ class Walker {
     context_ = {function.file, files_.top()};
     variables_.enter_scope();
     for (const CmakeArgument& parameter : Arguments(function.head->arguments).subspan(1)) {
-      variables_.forget(std::string(parameter.text));
+      variables_.forget(parameter.text);
     }
     if (!declares_pin({lower_case(function.head->arguments.front().text)})) {
       run_to_end(Jumps::Target::scope, function.body);
@@ -147,7 +149,6 @@ class Walker {
 
   /// Like each run_...() below, it tells whether any branch gets past the commands.
   bool run(CommandSpan commands) {
-    constexpr std::array openers = {"if", "foreach", "while", "function", "macro"};
     if (depth_ == deepest_block && !commands.empty()) {
       throw Error(format("{}:{}: blocks, calls and files are nested more than {} deep",
                          context_.file->name, commands.front().line, deepest_block));
@@ -156,7 +157,7 @@ class Walker {
     bool goes_on = true;
     while (!commands.empty() && goes_on) {
       const CmakeCommand& command = commands.front();
-      const std::size_t length = contains(openers, command.name) ? end_of_block(commands) : 1;
+      const std::size_t length = opens_block(command) ? end_of_block(commands) : 1;
       goes_on = starts_with_include_guard(commands) || run_one(commands.first(length));
       spend(variables_.take_effort());
       commands = commands.subspan(length);
@@ -168,7 +169,7 @@ class Walker {
   /// `block` is one command, or one that opens a block and its body.
   bool run_one(CommandSpan block) {
     const CmakeCommand& command = block.front();
-    const std::string& name = command.name;
+    const std::string_view name = command.name;
     if (name == "if") {
       return run_if(block);
     }
@@ -185,7 +186,7 @@ class Walker {
     }
     if (declares_pin(command)) {
       note_pins(command);
-    } else if (const auto function = functions_.followed.find(name);
+    } else if (const auto function = functions_.followed.find(command.name);
                function != functions_.followed.end() && !contains(open_functions_, name)) {
       return run_call(function->second, command);
     } else if (name != "function" && name != "macro") {
@@ -214,7 +215,7 @@ class Walker {
     const std::size_t open_jumps = jumps_.open();
     std::vector<Variables::Branch> taken;
     Guard earlier_failed;
-    Strings asked;
+    VariableNames asked;
     for (const auto& [head, body] : branches_of(block)) {
       const bool asks = head != nullptr && head->name != "else";
       const Truth certain =
@@ -251,7 +252,7 @@ class Walker {
   bool run_loop(const CmakeCommand& loop, CommandSpan body) {
     const std::optional<Words> items = items_of(loop, *context_.file, variables_);
     const auto run_rounds = [&] {
-      const std::string name(loop.arguments.empty() ? "" : loop.arguments.front().text);
+      const std::string_view name = loop.arguments.empty() ? "" : loop.arguments.front().text;
       if (!items || !can_repeat(body.size(), loop)) {
         variables_.forget(name);
         return run_to_end(Jumps::Target::round, body);
@@ -288,7 +289,7 @@ class Walker {
       context_.caller = outer.caller.value_or(Place{outer.file, command.line});
       context_.file = function.file;
       variables_.enter_branch(given.guard);
-      const bool goes_on = run_body(function, given.words);
+      const bool goes_on = can_skip(function, given.words) || run_body(function, given.words);
       if (Variables::Branch branch = variables_.leave_branch(); goes_on) {
         if (function.is_macro()) {
           drop_parameters(function, branch.changes);
@@ -301,6 +302,13 @@ class Walker {
     jumps_.join(std::move(runs), {}, open_jumps);
     open_functions_.pop_back();
     return goes_on;
+  }
+
+  /// What an idle call may still do has no effect here: a cache variable that is set in a branch
+  /// ends with the function, and other code is already known to be read.
+  bool can_skip(const CmakeFunction& function, const Words& given) {
+    return survey_.reads_other_code && survey_.lacks_own_code && variables_.is_in_branch() &&
+           idle_calls_.is_idle(function, given);
   }
 
   /// A macro has no scope of its own, and its return() is that of its caller.
@@ -322,7 +330,7 @@ class Walker {
   }
 
   void run_built_in(const CmakeCommand& command) {
-    const std::string& name = command.name;
+    const std::string_view name = command.name;
     const Arguments arguments = command.arguments;
     if (name == "include" || name == "add_subdirectory") {
       for (const Choice& target : expand(arguments.first(1))) {
@@ -336,9 +344,9 @@ class Walker {
       give(project + "_SOURCE_DIR", context_.source_folder);
     } else if (name == "find_package") {
       note_package(text_of_list(expand(arguments.first(1)).front().words));
-    } else if (name == "target_link_libraries" || name == "link_libraries") {
+    } else if (links_targets(command)) {
       note_targets(arguments, survey_.links);
-    } else if (name == "add_library" || name == "add_executable") {
+    } else if (adds_target(command)) {
       note_targets(arguments.first(1), survey_.definitions);
     } else {
       follow_assignments(command, *context_.file, variables_);
@@ -440,6 +448,7 @@ class Walker {
   const std::size_t most_repeated_steps_;
   Survey& survey_;
 
+  IdleCalls idle_calls_;
   Variables variables_;
   Jumps jumps_;
   Context context_;
