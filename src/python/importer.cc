@@ -1,5 +1,6 @@
 #include "python/importer.h"
 
+#include <array>
 #include <ranges>
 #include <utility>
 
@@ -11,6 +12,10 @@ namespace {
 /// Python's own recursion limit ends a chain of imports long before this.
 constexpr std::size_t deepest_import = 500;
 constexpr std::uint64_t most_source_bytes = 100'000'000;
+
+constexpr auto always_built_in =
+    std::to_array<std::string_view>({"sys", "builtins", "marshal", "_warnings", "_imp", "__main__",
+                                     "_frozen_importlib", "_frozen_importlib_external"});
 
 std::string top_level(const std::string& name) { return name.substr(0, name.find('.')); }
 
@@ -74,7 +79,7 @@ Importer::Failure Importer::import_dotted(const std::string& name) {
   const Paths* folders = &search_path_;
   std::string so_far;
   for (const std::string_view part : split(name, ".")) {
-    so_far += format("{}{}", so_far.empty() ? "" : ".", part);
+    so_far.append(so_far.empty() ? "" : ".").append(part);
     if (Failure failure = import_one(so_far, *folders)) {
       return failure;
     }
@@ -173,9 +178,7 @@ bool Importer::is_built_in(const std::string& name) const {
   const auto has_initialiser = [&](ObjectId id) {
     return process_.file(id).defines("PyInit_" + name);
   };
-  return contains(Strings{"sys", "builtins", "marshal", "_warnings", "_imp", "__main__",
-                          "_frozen_importlib", "_frozen_importlib_external"},
-                  name) ||
+  return contains(always_built_in, name) ||
          (!contains(name, '.') && std::ranges::any_of(process_.global_scope, has_initialiser));
 }
 

@@ -62,6 +62,9 @@ bool ModuleFinder::has_variants(const std::string& name, const Paths& folders) {
 
 std::optional<ModuleFile> ModuleFinder::find_file(const std::string& name, const fs::path& folder) {
   const Strings present = names_starting(name + '.', folder);
+  if (present.empty()) {
+    return std::nullopt;
+  }
   std::multimap<std::pair<ExtensionName::Tag, bool>, std::string> extensions;
   for (const std::string& file : present) {
     if (const auto extension = ExtensionName::parse(file); extension && fits(*extension)) {

@@ -140,6 +140,11 @@ class BlockScanner {
 void BlockScanner::read(const LogicalLine& line) {
   std::string_view code = line.code;
   source_.opens_libraries |= may_open_libraries_ && mentions(code, library_openers);
+  // Most lines are in a function, where no import runs.
+  if (const Block& inner = blocks_.back();
+      !may_alter_imports_ && !inner.runs && !inner.swallows && line.indent > inner.indent) {
+    return;
+  }
   const Block sibling = close_blocks(line.indent);
   if (contains(Phrases{"if", "elif", "else", "try", "except", "finally", "with", "for", "while",
                        "def", "async", "class", "match", "case"},

@@ -9,6 +9,7 @@
 #include <deque>
 
 #include "system/descriptor.h"
+#include "system/folder_entries.h"
 #include "system/mapped_file.h"
 
 namespace underpin {
@@ -40,11 +41,20 @@ void add_matching_entries(Paths& matches, const fs::path& folder, const std::str
     }
     return;
   }
-  for (const fs::directory_entry& entry : sorted_entries(folder)) {
-    if (matches_glob(pattern, entry.path().filename()) &&
-        (folders_only ? entry.is_directory(ignored) : entry.exists(ignored))) {
-      matches.push_back(entry.path());
+  Strings names;
+  visit_entries(folder, [&](std::string_view entry, EntryKind kind) {
+    const bool may_fit = !folders_only || kind != EntryKind::other;
+    if (std::string name(entry);
+        may_fit && matches_glob(pattern, name) &&
+        (kind != EntryKind::symlink ||
+         (folders_only ? is_folder(folder / name) : fs::exists(folder / name, ignored)))) {
+      names.push_back(std::move(name));
     }
+    return true;
+  });
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    matches.push_back(folder / name);
   }
 }
 
@@ -96,9 +106,11 @@ fs::path short_path(const fs::path& path) {
 
 Strings list_folder(const fs::path& folder) {
   Strings names;
-  for (const fs::directory_entry& entry : sorted_entries(folder)) {
-    names.push_back(entry.path().filename());
-  }
+  visit_entries(folder, [&](std::string_view name, EntryKind) {
+    names.emplace_back(name);
+    return true;
+  });
+  std::ranges::sort(names);
   return names;
 }
 

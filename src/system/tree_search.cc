@@ -1,24 +1,13 @@
 #include "system/tree_search.h"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <cmath>
-#include <memory>
+
+#include "system/folder_entries.h"
 
 namespace underpin {
 namespace {
 
 constexpr std::size_t most_entries_in_short_folder = 10'000;
-
-bool is_subfolder(DIR* folder, const dirent& entry) {
-  struct stat status{};
-  return entry.d_type == DT_DIR ||
-         (entry.d_type == DT_UNKNOWN &&
-          fstatat(dirfd(folder), entry.d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-          S_ISDIR(status.st_mode));
-}
 
 class TreeSearch {
  public:
@@ -74,26 +63,20 @@ class TreeSearch {
   }
 
   Listing list(const Folder& folder, const fs::path& path, std::size_t most_entries) const {
-    const auto close = [](DIR* opened) { closedir(opened); };
-    const std::unique_ptr<DIR, decltype(close)> stream(
-        opendir((top_outside_ / folder.below_top).c_str()), close);
     Listing listing;
-    while (const dirent* entry = stream ? readdir(stream.get()) : nullptr) {
-      const std::string_view name = entry->d_name;
-      if (name == "." || name == "..") {
-        continue;
-      }
-      if (listing.entries == most_entries) {
-        listing.is_whole = false;
-        break;
+    visit_entries(top_outside_ / folder.below_top, [&](std::string_view name, EntryKind kind) {
+      listing.is_whole = listing.entries < most_entries;
+      if (!listing.is_whole) {
+        return false;
       }
       ++listing.entries;
-      if (is_subfolder(stream.get(), *entry)) {
+      if (kind == EntryKind::folder) {
         listing.subfolders.emplace_back(name);
       } else if (query_.wants && query_.wants(path, name)) {
         listing.files.emplace_back(name);
       }
-    }
+      return true;
+    });
     return listing;
   }
 
