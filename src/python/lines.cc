@@ -74,7 +74,7 @@ void LogicalLines::read_code() {
       brackets += c == '(' || c == '[' || c == '{' ? 1 : 0;
       brackets -= (c == ')' || c == ']' || c == '}') && brackets > 0 ? 1 : 0;
       const std::size_t length = 1 + stops_in_code.run_in(rest_.substr(1));
-      code_.append(rest_.data(), length);
+      code_ += rest_.substr(0, length);
       skip(length);
     }
   }

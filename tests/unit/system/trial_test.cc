@@ -11,10 +11,10 @@ namespace {
 // sleep until the limit.
 TEST(Trial, WakesEachThreadWhoseChildEnds) {
   const auto run = [](std::size_t index) {
-    const Trial trial = run_trial(
-        {{"/bin/sh", "-c", format("echo {}; exec >&- 2>&-; sleep 0.01; exit 3", index)},
-         Environment::of_this_process()},
-        std::chrono::hours(1));
+    const Trial trial =
+        run_trial({{"/bin/sh", "-c", format("echo {}; exec >&- 2>&-; sleep 0.01; exit 3", index)},
+                   Environment::of_this_process()},
+                  std::chrono::hours(1));
     EXPECT_EQ(trial.output, format("{}\n", index));
     EXPECT_EQ(trial.ending.status(), 3);
   };
