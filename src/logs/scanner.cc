@@ -102,7 +102,7 @@ void LogScanner::run_round(const std::function<void()>& fill_next) {
   for (Sheet& sheet : std::span(filled.sheets).first(filled.count)) {
     jobs.emplace_back([this, &sheet] { sheet.survey = index_->survey(sheet.page); });
   }
-  in_parallel(jobs.size(), [&](std::size_t job) { jobs[job](); });
+  side_by_side(jobs);
 }
 
 void LogScanner::judge(const LogPage& page, const std::vector<Mark>& marks) {

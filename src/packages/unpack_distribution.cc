@@ -8,7 +8,7 @@ void unpack_deb(const fs::path& archive, const PackageTree& tree) {
   ArchiveReader for_script(ByteSource::of_file(archive), ArchiveReader::Format::ar);
   if (for_script.find("control.tar*")) {
     if (ArchiveReader control(for_script); control.find("*postinst")) {
-      write_file(tree.script(), control.read_all(longest_script));
+      create_file(tree.script(), control.read_all(longest_script));
     }
   }
   ArchiveReader for_files(ByteSource::of_file(archive), ArchiveReader::Format::ar);
@@ -22,8 +22,8 @@ void unpack_deb(const fs::path& archive, const PackageTree& tree) {
 void unpack_rpm(const fs::path& archive, const PackageTree& tree, const Environment& environment) {
   make_folders(tree.files());
   ArchiveReader(ByteSource::of_file(archive), ArchiveReader::Format::rpm).unpack_into(tree.files());
-  write_file(tree.script(),
-             capture({{"rpm", "--query", "--nosignature", "--queryformat=%{POSTIN}\n%{POSTTRANS}\n",
+  create_file(tree.script(),
+ capture({{"rpm", "--query", "--nosignature", "--queryformat=%{POSTIN}\n%{POSTTRANS}\n",
                        "--package", archive},
                       helper_environment(environment)})
                  .output);

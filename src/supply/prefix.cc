@@ -8,6 +8,7 @@
 #include "python/site.h"
 #include "supply/relocation.h"
 #include "system/distinct_folders.h"
+#include "system/parallel.h"
 #include "system/probe_files.h"
 #include "system/signals.h"
 #include "system/variable_table.h"
@@ -48,9 +49,23 @@ void write_relocated(const fs::path& source, const std::optional<std::string>& t
     link_or_copy(source, file);
     return;
   }
-  write_file(file, *text);
+  create_file(file, *text);
   fs::permissions(file, fs::status(source).permissions());
   fs::last_write_time(file, fs::last_write_time(source));
+}
+
+void write_entry(const fs::path& path, const PrefixContents& contents, PrefixContents::Kind kind,
+                 const fs::path& draft, const fs::path& prefix) {
+  const auto& entry = contents.entries().at(path);
+  const fs::path file = draft / path.relative_path();
+  if (entry.source.empty()) {
+    write_link(path, entry.target, contents, file);
+  } else if (const auto text = relocated_text(path, contents, prefix);
+             text || kind == PrefixContents::Kind::separate) {
+    write_relocated(entry.source, text, file);
+  } else {
+    write_relocated(entry.source, relocated_binary(path, contents, prefix), file);
+  }
 }
 
 void write_python_hook(const fs::path& draft) {
@@ -118,21 +133,13 @@ void lay_out_prefix(const std::vector<PackageTree>& packages, PrefixContents::Ki
   for (const fs::path& folder : contents.folders()) {
     make_folders(draft / folder.relative_path());
   }
-  for (const auto& [path, entry] : contents.entries()) {
+  Paths paths;
+  std::ranges::copy(contents.entries() | std::views::keys, std::back_inserter(paths));
+  std::erase_if(paths, [&](const fs::path& path) { return contents.folders().contains(path); });
+  in_parallel(paths.size(), [&](std::size_t index) {
     throw_if_interrupted();
-    const fs::path file = draft / path.relative_path();
-    if (contents.folders().contains(path)) {
-      continue;
-    }
-    if (entry.source.empty()) {
-      write_link(path, entry.target, contents, file);
-    } else if (const auto text = relocated_text(path, contents, prefix);
-               text || kind == PrefixContents::Kind::separate) {
-      write_relocated(entry.source, text, file);
-    } else {
-      write_relocated(entry.source, relocated_binary(path, contents, prefix), file);
-    }
-  }
+    write_entry(paths[index], contents, kind, draft, prefix);
+  });
   for (const char* top : {"bin", "sbin", "lib", "lib64"}) {
     if (contents.folders().contains(fs::path("/usr") / top)) {
       fs::create_symlink(fs::path("usr") / top, draft / top);

@@ -172,6 +172,13 @@ void write_file(const fs::path& path, std::string_view content) {
   }
 }
 
+void create_file(const fs::path& path, std::string_view content) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file || !write_fully(file.get(), content)) {
+    throw os_error("write", path);
+  }
+}
+
 void make_folders(const fs::path& path) {
   std::error_code failure;
   fs::create_directories(path, failure);

@@ -52,6 +52,10 @@ std::string read_file(const fs::path& path, std::uint64_t most_bytes);
 /// read and write it stays the same.
 void write_file(const fs::path& path, std::string_view content);
 
+/// Makes a file that does not exist yet, in a folder that nobody uses yet. Unlike write_file(), it
+/// does not wait for the disk.
+void create_file(const fs::path& path, std::string_view content);
+
 void make_folders(const fs::path& path);
 
 /// Does nothing if something is called `link` already.
