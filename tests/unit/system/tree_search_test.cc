@@ -22,12 +22,12 @@ TEST(TreeSearch, GivesTheShallowestFirst) {
   scratch.shell(
       "mkdir -p a/x a/y b/z skipped; ln -s a link;"
       "touch z.so a/y/1.so b/z/2.so b/z/1.so b/3.so b/data skipped/4.so");
-  const TreeContents tree = libraries_in(scratch, {.folders = 6, .entries = 14});
+  const TreeContents tree = libraries_in(scratch, {.folders = 6, .entries = 13});
   EXPECT_TRUE(tree.is_complete);
   EXPECT_THAT(tree.folders, ElementsAre("/", "/a", "/b", "/a/x", "/a/y", "/b/z"));
   EXPECT_THAT(tree.files, ElementsAre("/z.so", "/b/3.so", "/a/y/1.so", "/b/z/1.so", "/b/z/2.so"));
   EXPECT_FALSE(libraries_in(scratch, {.folders = 5}).is_complete);
-  EXPECT_FALSE(libraries_in(scratch, {.entries = 13}).is_complete);
+  EXPECT_FALSE(libraries_in(scratch, {.entries = 12}).is_complete);
 }
 
 TEST(TreeSearch, ReadsACrowdOfFoldersLast) {
