@@ -50,6 +50,8 @@ add_library(underpin_settings INTERFACE)
 target_include_directories(underpin_settings INTERFACE src)
 target_compile_definitions(underpin_settings INTERFACE UNDERPIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(underpin_settings INTERFACE underpin_dependencies)
+# CMake compiles objects as if for a shared library, in which GCC would inline no public function.
+target_compile_options(underpin_settings INTERFACE -fPIE)
 
 foreach(part hot cold)
   add_library(underpin_${part} OBJECT)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
@@ -94,7 +95,7 @@ std::size_t stamp_length(std::string_view line) {
 
 /// "[cmake]", "[rank0]:", TeamCity's "[10:11:12]W:" and "[1,0]<stderr>:", but not a tag that is
 /// part of the message.
-std::size_t tag_length(std::string_view line) {
+[[gnu::flatten]] std::size_t tag_length(std::string_view line) {
   constexpr std::size_t longest_tag = 160;
   const std::size_t end = line.substr(0, longest_tag).find(']');
   if (end == std::string_view::npos || is_progress_line(line)) {
@@ -184,6 +185,26 @@ bool is_plain_line(std::string_view line) {
   return (flags & (each_byte * 0x80)) == 0;
 }
 
+std::size_t simple_length(std::string_view text) {
+  using Bytes [[gnu::vector_size(16)]] = signed char;
+  const auto bytes_at = [&](std::size_t offset) {
+    Bytes bytes = {};
+    std::memcpy(&bytes, &text[offset], sizeof bytes);
+    return bytes;
+  };
+  std::size_t length = 0;
+  for (; length + sizeof(Bytes) + 2 <= text.size(); length += sizeof(Bytes)) {
+    const Bytes bytes = bytes_at(length);
+    const auto special = std::bit_cast<std::array<std::uint64_t, 2>>(
+        ((bytes < ' ') & (bytes != '\n')) | (bytes > '~') | (bytes == '@') |
+        ((bytes == ':') & (bytes_at(length + 1) == '/') & (bytes_at(length + 2) == '/')));
+    if ((special[0] | special[1]) != 0) {
+      break;
+    }
+  }
+  return length;
+}
+
 void normalise_line(std::string_view line, std::string& plain) {
   plain.clear();
   line.remove_prefix(columns_length(line));
@@ -209,7 +230,7 @@ std::string_view without_prefixes(std::string_view line) {
   return line;
 }
 
-bool is_progress_line(std::string_view line) {
+[[gnu::flatten]] bool is_progress_line(std::string_view line) {
   if (!line.starts_with('[')) {
     return false;
   }

@@ -8,6 +8,10 @@ namespace underpin {
 /// Whether a line is printable ASCII, which normalise_line() would leave as it is.
 bool is_plain_line(std::string_view line);
 
+/// A length up to which `text` surely has only plain lines, with no `@` and no `://`. It is much
+/// quicker than asking each line.
+std::size_t simple_length(std::string_view text);
+
 /// Writes `line` to `plain` in the one form that signatures know: without escape sequences and
 /// control bytes other than the carriage return, and with ASCII for each language's quotation
 /// marks, full-width colons and no-break spaces.

@@ -135,6 +135,10 @@ std::string_view LazyPattern::expression() const {
 }
 
 const Pattern* LazyPattern::operator->() const {
+  if (!state_) {
+    static const Pattern anything("");
+    return &anything;
+  }
   if (state_->ready == nullptr) {
     const std::scoped_lock held(state_->lock);
     if (!state_->compiled) {

@@ -4,6 +4,7 @@
 
 #include "knowledge/causes.h"
 #include "logs/quotes.h"
+#include "logs/subject_reader.h"
 
 namespace underpin {
 namespace {
@@ -38,15 +39,23 @@ void ClueList::add(const Mark& mark, const Arrival& arrival, const LogPage& page
   Tracked fresh{&signature,    {signature.cause},
                 kind_of(mark), arrival.is_confirmed ? State::confirmed : State::open,
                 arrival.row,   arrival.ends_traceback};
-  fresh.clue.subject = mark.subject;
   // Two wordings of one message may match on a line, of which only the second has the subject.
   if (!tracked_.empty() && tracked_.back().signature == &signature &&
       tracked_.back().row == arrival.row && tracked_.back().clue.subject.empty() &&
       tracked_.back().clue.repeats == 0) {
     tracked_.pop_back();
   }
+  const bool may_repeat = std::ranges::any_of(tracked_, [&](const Tracked& old) {
+    return old.signature == &signature && mark.subjects->may_have(mark, old.clue.subject);
+  });
+  if (may_repeat) {
+    fresh.clue.subject = mark.subjects->subject_of(mark);
+  }
   if (!make_room(fresh)) {
     return;
+  }
+  if (!may_repeat) {
+    fresh.clue.subject = mark.subjects->subject_of(mark);
   }
   const std::size_t from = mark.begin - std::min(mark.begin, context_bytes);
   fresh.clue.line = quote_of(mark, page);

@@ -30,6 +30,9 @@ bool starts_exception(std::string_view text) {
 void FlatLog::append(int channel, std::string_view bytes) {
   Channel& state = channels_[channel];
   while (!bytes.empty()) {
+    if (state.pending.empty() && !state.is_in_long_line) {
+      bytes.remove_prefix(add_simple_lines(bytes.substr(0, longest_piece)));
+    }
     const std::string_view window = bytes.substr(0, longest_piece - state.pending.size());
     const std::size_t newline = window.find('\n');
     const bool ends_line = newline != std::string_view::npos;
@@ -51,6 +54,18 @@ void FlatLog::append(int channel, std::string_view bytes) {
       state.pending.erase(0, cut);
     }
   }
+}
+
+/// Most lines are simple, and need few checks. Returns how many bytes those at the start have.
+[[gnu::flatten]] std::size_t FlatLog::add_simple_lines(std::string_view bytes) {
+  const std::string_view simple = bytes.substr(0, simple_length(bytes));
+  std::size_t start = 0;
+  for (std::size_t end = 0; (end = simple.find('\n', start)) != std::string_view::npos;
+       start = end + 1) {
+    add_line(simple.substr(start, end - start), true, true, LineLook::simple);
+    ++line_number_;
+  }
+  return start;
 }
 
 bool FlatLog::has_full_page() const { return page_.text.size() >= page_bytes; }
@@ -110,13 +125,13 @@ void FlatLog::take_piece(Channel& channel, std::string_view piece, bool ends_lin
   line_number_ += ends_line ? 1 : 0;
 }
 
-void FlatLog::add_line(std::string_view line, bool is_first, bool is_last) {
+void FlatLog::add_line(std::string_view line, bool is_first, bool is_last, LineLook look) {
   std::string_view content = is_first ? margin_.content_of(line) : line;
   const bool is_whole = is_first && is_last;
   if (is_whole && content.empty()) {
     return;
   }
-  const LineKind kind = is_whole ? outline_.kind_of(line, content) : LineKind::output;
+  const LineKind kind = is_whole ? outline_.kind_of(line, content, look) : LineKind::output;
   const bool is_progress = kind == LineKind::progress;
   if (kind == LineKind::quoted_source) {
     return;
@@ -140,7 +155,7 @@ void FlatLog::add_line(std::string_view line, bool is_first, bool is_last) {
     content.remove_suffix(1);
   }
   // A secret is no longer recognised once a quote has cut it, or a signature has taken a part.
-  if (contains_text(content, "://")) {
+  if (look != LineLook::simple && contains_text(content, "://")) {
     page_.text += mask_url_secrets(content);
   } else {
     page_.text += content;

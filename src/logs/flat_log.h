@@ -38,8 +38,9 @@ class FlatLog {
     bool is_in_long_line = false;
   };
 
+  std::size_t add_simple_lines(std::string_view bytes);
   void take_piece(Channel& channel, std::string_view piece, bool ends_line);
-  void add_line(std::string_view line, bool is_first, bool is_last);
+  void add_line(std::string_view line, bool is_first, bool is_last, LineLook look = LineLook::any);
   std::size_t wrap_width() const;
   void rejoin_wrapped_lines();
   void hand_over(LogPage& page);

@@ -5,6 +5,8 @@
 
 namespace underpin {
 
+class SubjectReader;
+
 /// A place on a page where one of a signature's patterns matches.
 struct Sighting {
   const Signature* signature = nullptr;
@@ -16,9 +18,9 @@ struct Sighting {
 /// A sighting that no other outranks.
 struct Mark : Sighting {
   LogPlace place;
-  bool is_hedged = false;      ///< its line calls itself a warning
-  std::string subject = {};    ///< of a cause
-  Pattern::Groups facts = {};  ///< of a fact
+  bool is_hedged = false;             ///< its line calls itself a warning
+  Pattern::Groups facts = {};         ///< of a fact
+  SubjectReader* subjects = nullptr;  ///< it is on the mark's page while the mark is judged
 };
 
 /// The same stretch of a line, in a log that was pasted as one line.

@@ -96,27 +96,10 @@ void MarkMaker::drop_outranked(std::string_view text) {
 
 Mark MarkMaker::mark_of(const Sighting& sighting, const LogPlace& place, std::string_view text) {
   Mark mark{sighting, place, is_hedged(sighting, text)};
-  if (sighting.signature->role == Role::cause) {
-    mark.subject = subject_of(sighting, text);
-  } else if (sighting.signature->role == Role::fact) {
+  if (sighting.signature->role == Role::fact) {
     mark.facts = patterns_.groups(sighting);
   }
   return mark;
-}
-
-std::string MarkMaker::subject_of(const Sighting& sighting, std::string_view text) {
-  const std::string& form = sighting.signature->subject;
-  if (form.empty()) {
-    return patterns_.group(sighting, "subject");
-  }
-  if (!contains(form, '{')) {
-    return form;
-  }
-  std::optional<std::string> subject = fill_in(form, patterns_.own_groups(sighting));
-  if (!subject && patterns_.may_have_more_groups(*sighting.signature)) {
-    subject = fill_in(form, details_of(sighting, text));
-  }
-  return subject.value_or("");
 }
 
 bool MarkMaker::is_hedged(const Sighting& sighting, std::string_view text) {

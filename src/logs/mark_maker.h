@@ -22,7 +22,6 @@ class MarkMaker {
   void take(const LogPage& page, std::span<const std::vector<OrderedSighting>> found);
   void drop_outranked(std::string_view text);
   Mark mark_of(const Sighting& sighting, const LogPlace& place, std::string_view text);
-  std::string subject_of(const Sighting& sighting, std::string_view text);
   bool is_hedged(const Sighting& sighting, std::string_view text);
 
   const SignatureIndex& index_;

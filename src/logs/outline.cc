@@ -40,12 +40,12 @@ bool ends_in_counter(std::string_view margin) {
 }
 
 /// "$ make", "user@host:~/src$ make" or "[root@host src]# make", perhaps after "(base)".
-bool is_after_prompt(std::string_view line, std::string_view content) {
+bool is_after_prompt(std::string_view line, std::string_view content, LineLook look) {
   static const Pattern prompt(
       R"((?:^|[\]Z] )(?:\([\w./-]+\) )*(?:[\w.-]+@[\w.-]+:[~/]\S*|\[[\w.-]+@[\w.-]+ [^\]]*\])[$#] \S)");
   const std::string_view start = line.substr(0, line.size() - content.size() + shape_bytes);
   return content.starts_with("$ ") ||
-         (contains_text(start, "@") &&
+         (look != LineLook::simple && contains_text(start, "@") &&
           (prompt.found_in(start) || prompt.found_in(content.substr(0, shape_bytes))));
 }
 
@@ -68,7 +68,8 @@ bool is_passed_test(std::string_view margin, std::string_view content) {
 
 }  // namespace
 
-LineKind Outline::kind_of(std::string_view line, std::string_view content) {
+[[gnu::flatten]] LineKind Outline::kind_of(std::string_view line, std::string_view content,
+                                           LineLook look) {
   const std::string_view margin = line.substr(0, line.size() - content.size());
   const bool is_progress = is_progress_line(content);
   const bool follows_counter =
@@ -92,7 +93,7 @@ LineKind Outline::kind_of(std::string_view line, std::string_view content) {
   if (content.starts_with('+')) {
     return kind_of_trace(margin, content);
   }
-  if (is_after_prompt(line, content)) {
+  if (is_after_prompt(line, content, look)) {
     is_in_pytest_report_ = false;
     return LineKind::command;
   }

@@ -22,6 +22,9 @@ enum class LineKind {
   passed_step,    ///< BuildKit has finished all that it had started
 };
 
+/// Whether a line is known to be simple, as simple_length() means it.
+enum class LineLook { any, simple };
+
 /// A line that shows how the work went.
 struct Landmark {
   LineKind kind;
@@ -32,7 +35,7 @@ struct Landmark {
 class Outline {
  public:
   /// `content` is the end of `line`, after its prefixes and indentation.
-  LineKind kind_of(std::string_view line, std::string_view content);
+  LineKind kind_of(std::string_view line, std::string_view content, LineLook look);
 
  private:
   bool ends_last_open_step(std::string_view margin, std::string_view content);

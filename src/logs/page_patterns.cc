@@ -78,21 +78,23 @@ Pattern::Groups PagePatterns::groups(const Sighting& sighting) {
                                                    : own_groups(sighting);
 }
 
+bool PagePatterns::may_give(const LazyPattern& pattern, std::string_view name) {
+  return pattern && may_match(pattern) &&
+         contains_text(pattern.expression(), std::string("(?P<").append(name).append("__"));
+}
+
+bool PagePatterns::may_give_nearby(const Signature& signature, std::string_view name) {
+  return may_give(signature.near, name) || may_give(signature.details_near, name);
+}
+
 std::string PagePatterns::group(const Sighting& sighting, const std::string& name) {
-  const std::string opening = "(?P<" + name + "__";
-  const auto may_give_it = [&](const LazyPattern& pattern) {
-    return pattern && contains_text(pattern.expression(), opening) && may_match(pattern);
-  };
-  if (may_give_it(*sighting.pattern)) {
+  if (may_give(*sighting.pattern, name)) {
     const Pattern::Groups& own = own_groups(sighting);
     if (const auto group = own.find(name); group != own.end() && !group->second.empty()) {
       return group->second;
     }
   }
-  const Signature& signature = *sighting.signature;
-  return may_give_it(signature.near) || may_give_it(signature.details_near)
-             ? details_of(sighting, text_)[name]
-             : "";
+  return may_give_nearby(*sighting.signature, name) ? details_of(sighting, text_)[name] : "";
 }
 
 }  // namespace underpin

@@ -34,6 +34,9 @@ class PagePatterns {
   /// Whether details_of() may give more than own_groups().
   bool may_have_more_groups(const Signature& signature);
 
+  /// Whether details_of() may find that group outside the message.
+  bool may_give_nearby(const Signature& signature, std::string_view name);
+
  private:
   struct Knowledge {
     std::size_t page_number = 0;
@@ -47,6 +50,7 @@ class PagePatterns {
   };
 
   Knowledge& knowledge_of(const LazyPattern& pattern);
+  bool may_give(const LazyPattern& pattern, std::string_view name);
 
   std::string_view text_;
   const Trigrams* trigrams_ = nullptr;

@@ -89,9 +89,9 @@ void LogScanner::run_round(const std::function<void()>& fill_next) {
   }
   add_job(marking, [this](Sheet& sheet) {
     sheet.marks = mark_maker_->settle(sheet.page, sheet.survey, std::exchange(sheet.sightings, {}));
-    sheet.survey = {};
+    sheet.survey.hits = std::vector<Prefilter::Hit>();
   });
-  add_job(judging, [this](Sheet& sheet) { judge(sheet.page, std::exchange(sheet.marks, {})); });
+  add_job(judging, [this](Sheet& sheet) { judge(sheet); });
   for (std::size_t share = 0; share < Matcher::shares; ++share) {
     add_job(matching, [this, share](Sheet& sheet) {
       sheet.sightings.at(share) = matchers_[share].find(sheet.page, sheet.survey);
@@ -105,12 +105,15 @@ void LogScanner::run_round(const std::function<void()>& fill_next) {
   side_by_side(jobs);
 }
 
-void LogScanner::judge(const LogPage& page, const std::vector<Mark>& marks) {
+void LogScanner::judge(Sheet& sheet) {
+  const LogPage& page = sheet.page;
+  subjects_.turn_to(page, sheet.survey);
   if (opening_.empty()) {
     opening_ = page.text;
   }
   landmarks_.insert(landmarks_.end(), page.landmarks.begin(), page.landmarks.end());
-  for (const Mark& mark : marks) {
+  for (Mark& mark : std::exchange(sheet.marks, {})) {
+    mark.subjects = &subjects_;
     pass_landmarks(mark.place.piece);
     steps_.see(mark, page);
   }

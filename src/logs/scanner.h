@@ -9,6 +9,7 @@
 #include "logs/flat_log.h"
 #include "logs/mark_maker.h"
 #include "logs/steps.h"
+#include "logs/subject_reader.h"
 #include "model/clue.h"
 
 namespace underpin {
@@ -62,7 +63,7 @@ class LogScanner {
   Bundle& bundle_at(Station station);
   void fill(int channel, std::string_view& bytes);
   void run_round(const std::function<void()>& fill_next = {});
-  void judge(const LogPage& page, const std::vector<Mark>& marks);
+  void judge(Sheet& sheet);
   void pass_landmarks(std::size_t piece);
 
   std::function<const Signatures&()> signatures_;
@@ -75,6 +76,7 @@ class LogScanner {
   FlatLog log_;
   std::vector<Matcher> matchers_;
   std::unique_ptr<MarkMaker> mark_maker_;
+  SubjectReader subjects_;
   LogSteps steps_;
   std::deque<Landmark> landmarks_;
   std::string opening_;

@@ -23,10 +23,10 @@ void unpack_rpm(const fs::path& archive, const PackageTree& tree, const Environm
   make_folders(tree.files());
   ArchiveReader(ByteSource::of_file(archive), ArchiveReader::Format::rpm).unpack_into(tree.files());
   create_file(tree.script(),
- capture({{"rpm", "--query", "--nosignature", "--queryformat=%{POSTIN}\n%{POSTTRANS}\n",
-                       "--package", archive},
-                      helper_environment(environment)})
-                 .output);
+              capture({{"rpm", "--query", "--nosignature",
+                        "--queryformat=%{POSTIN}\n%{POSTTRANS}\n", "--package", archive},
+                       helper_environment(environment)})
+                  .output);
 }
 
 }  // namespace underpin

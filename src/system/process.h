@@ -41,7 +41,7 @@ struct ChildStreams {
 };
 
 /// A child in underpin's own process group, so that the terminal's keys reach it as usual.
-/// Signals sent to underpin alone are passed on.
+/// Signals sent to underpin alone are passed on, but only to the child that was started last.
 class Child {
  public:
   Child(const Invocation& invocation, ChildStreams streams);
@@ -75,7 +75,8 @@ struct Captured {
 /// Is called at least once a second while a slow job runs. It may be empty.
 using Heartbeat = std::function<void()>;
 
-/// Runs a helper program and collects what it prints. Throws Interrupted.
+/// Runs a helper program and collects what it prints. When underpin is asked to stop, it kills the
+/// program and throws Interrupted, on every thread that is calling it.
 Captured capture(const Invocation& invocation, const Heartbeat& heartbeat = {},
                  std::string_view input = "");
 

@@ -22,6 +22,16 @@ std::string filler(std::size_t bytes) {
   return text.substr(0, bytes) + '\n';
 }
 
+RC_GTEST_PROP(Lines, CountAsSimpleOnlyBeforeTheFirstSpecialByte, ()) {
+  const std::string before(*rc::gen::inRange<std::size_t>(0, 100),
+                           *rc::gen::element('a', '\n', ':', '/'));
+  const std::string special =
+      *rc::gen::element<std::string>("@", "://", "\x1b", "\r", "\t", "\x7f", "é");
+  const std::size_t length = simple_length(before + special + std::string(40, 'a'));
+  RC_ASSERT(length <= before.size());
+  RC_ASSERT(length + 16 > before.size());
+}
+
 TEST(Lines, LoseTheirPrefixesAndKeepTheirMessage) {
   for (const std::string prefix :
        {"2025-03-04T10:11:12.1234567Z ", "#12 41.07 ", "[20:12:10] ",
@@ -97,8 +107,10 @@ TEST(Scanner, ReadsEveryPageOfALongDenseLogInOrder) {
   constexpr std::size_t errors = 40'000;
   std::string log;
   for (std::size_t i = 0; i < errors; ++i) {
-    log += format("/src/part{0}/a.c:1:10: fatal error: zmq{0}.h: No such file or directory\n"
-                  "make[1]: *** [Makefile:9: part{0}.o] Error 1\n", i);
+    log += format(
+        "/src/part{0}/a.c:1:10: fatal error: zmq{0}.h: No such file or directory\n"
+        "make[1]: *** [Makefile:9: part{0}.o] Error 1\n",
+        i);
   }
   const SignatureIndex index(test_signatures());
   LogScanner pulling(index);
