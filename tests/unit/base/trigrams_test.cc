@@ -19,9 +19,9 @@ TEST(Trigrams, LeaveOutWhatCannotMatch) {
 }
 
 RC_GTEST_PROP(Trigrams, ChangeNoMatchAndNoGroup, ()) {
-  const std::string expression = format("(?P<head>{})(?P<tail>{})",
-                                        *rc::gen::resize(100, any_expression(2)),
-                                        *rc::gen::resize(100, any_expression(1)));
+  const std::string expression =
+      format("(?P<head>{})(?P<tail>{})", *rc::gen::resize(100, any_expression(2)),
+             *rc::gen::resize(100, any_expression(1)));
   const Pattern whole(expression);
   for (int trial = 0; trial < 30; ++trial) {
     const std::string text = *rc::gen::resize(trial, any_text_for_expressions());
