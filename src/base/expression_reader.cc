@@ -115,7 +115,8 @@ ExpressionReader::Atom ExpressionReader::escape() {
   const char byte = take_byte();
   if (byte == 'x' && rest_.size() >= 2 && !rest_.starts_with('{')) {
     unsigned char code = 0;
-    std::from_chars(rest_.data(), rest_.data() + 2, code, 16);
+    const std::string_view digits = rest_.substr(0, 2);
+    std::from_chars(digits.data(), digits.data() + digits.size(), code, 16);
     rest_.remove_prefix(2);
     return {AtomKind::listed, {static_cast<char>(code)}};
   }

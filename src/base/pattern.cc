@@ -27,7 +27,7 @@ struct Pattern::Compiled : RE2 {
 
   std::optional<Pattern::Match> match(std::string_view text, Span range, Anchor anchor) const {
     const int count = NumberOfCapturingGroups() + 1;
-    thread_local std::vector<re2::StringPiece> pieces;
+    static thread_local std::vector<re2::StringPiece> pieces;
     pieces.resize(static_cast<std::size_t>(count));
     if (!Match(text, range.begin, range.end, anchor, pieces.data(), count)) {
       return std::nullopt;
