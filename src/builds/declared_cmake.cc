@@ -31,7 +31,7 @@ class CmakeReader {
       variables_[name] = truth_of_value(value);
     }
     const auto is_module = [](std::string_view name) { return name.ends_with(".cmake"); };
-    for (const fs::path& file : find_sources(top_, is_module)) {
+    for (const fs::path& file : find_sources(top_, is_module).files) {
       modules_.emplace(file.stem(), file);
     }
   }

@@ -157,10 +157,10 @@ bool walk_sources(const fs::path& top, const std::function<void(const fs::path& 
   return walk_files(top, most_source_entries, is_source_folder, visit);
 }
 
-Paths find_sources(const fs::path& top,
-                   const std::function<bool(std::string_view name)>& is_wanted) {
+TreeContents find_sources(const fs::path& top,
+                          const std::function<bool(std::string_view name)>& is_wanted) {
   const auto wants = [&](const fs::path&, std::string_view name) { return is_wanted(name); };
-  return search_tree(top, {is_source_folder, wants}).files;
+  return search_tree(top, {is_source_folder, wants});
 }
 
 CmakeProject::CmakeProject(const fs::path& source_folder) : top_(real_path(source_folder)) {
@@ -168,7 +168,9 @@ CmakeProject::CmakeProject(const fs::path& source_folder) : top_(real_path(sourc
     return is_cmake_file(name) || name.ends_with(".sh") || name == "setup.py" ||
            name == "build.py" || name == "CMakePresets.json";
   };
-  for (const fs::path& file : find_sources(top_, describes_build)) {
+  const TreeContents sources = find_sources(top_, describes_build);
+  is_whole_ = sources.is_complete;
+  for (const fs::path& file : sources.files) {
     if (is_cmake_file(file)) {
       std::ranges::move(parse_cmake(text_of(file), file), std::back_inserter(calls_));
     } else {

@@ -7,6 +7,7 @@
 
 #include "model/need.h"
 #include "system/files.h"
+#include "system/tree_search.h"
 
 namespace underpin {
 
@@ -40,13 +41,16 @@ bool is_cmake_file(const fs::path& file);
 bool walk_sources(const fs::path& top, const std::function<void(const fs::path& file)>& visit);
 
 /// Those of these files that have a wanted name, however much data lies beside them.
-Paths find_sources(const fs::path& top,
-                   const std::function<bool(std::string_view name)>& is_wanted);
+TreeContents find_sources(const fs::path& top,
+                          const std::function<bool(std::string_view name)>& is_wanted);
 
 /// A project's CMake files as text. Nothing is evaluated, so names that are computed are not seen.
 class CmakeProject {
  public:
   explicit CmakeProject(const fs::path& source_folder);
+
+  /// False if the folder is so large that a part of it was not searched.
+  bool is_whole() const { return is_whole_; }
 
   std::optional<CmakeCall> definition_of_target(const std::string& target) const;
 
@@ -67,6 +71,7 @@ class CmakeProject {
   fs::path top_;
   std::vector<CmakeCall> calls_;
   Paths scripts_;
+  bool is_whole_ = true;
 };
 
 }  // namespace underpin

@@ -158,7 +158,7 @@ std::optional<PythonCheck> PythonCheck::of(const std::string& python,
   }
   try {
     check.in_packages_ = judge_installed(check.packages_, environment);
-  } catch (const Error& obstacle) {
+  } catch (const std::runtime_error& obstacle) {
     check.in_packages_ = {{Cause::undetermined, "python", Severity::note,
                            format("the Python's packages were not checked: {}", obstacle.what())}};
   }

@@ -172,7 +172,10 @@ Compilations try_compilers(const ToolCopies& tools, const CudaStack& cuda, const
        [&] { device = probe.compile_cuda(toolkit, flags, {"-ptx"}); }, compile_cxx});
   result.nvcc = {toolkit.nvcc, host};
   // Side by side they may lack memory or processes, and some of the user's flags rule out -ptx.
-  // So only the plain command can tell that nvcc does not compile.
+  // So only the plain command, run again, can tell that a compiler does not work.
+  if (result.cxx && !result.cxx->trial.succeeded() && !result.cxx->trial.timed_out) {
+    compile_cxx();
+  }
   if (!host.timed_out && !(host.succeeded() && device.succeeded())) {
     result.nvcc->trial = probe.compile_cuda(toolkit, flags);
   }

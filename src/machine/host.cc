@@ -42,7 +42,10 @@ Host observe_host(Loader& loader) {
 
 std::optional<Candidate> find_library(Loader& loader, const std::string& soname) {
   try {
-    return loader.resolve(soname, Architecture::native());
+    // A loader keeps each file that it has found, and those of CUDA take gigabytes of addresses.
+    return address_space_limit().soft
+               ? Loader(loader.environment(), loader.root()).resolve(soname, Architecture::native())
+               : loader.resolve(soname, Architecture::native());
   } catch (const NotModelled&) {
     return std::nullopt;
   }

@@ -72,6 +72,9 @@ ProvidesAnswer ask_provides(const ProvidesQuestion& question, const Environment&
     }
     add_new(answer.copies, local_copies(meaning, copies, environment), reading.kind(),
             [](const LocalCopy& copy) { return copy.path; });
+    for (const fs::path& tree : copies.trees_cut_short(meaning.need.kind)) {
+      append_once(answer.notes, note_on_partial_search(tree));
+    }
     for (const Listing& listing :
          meaning.packages_apply ? search.packages_for(meaning) : Listings()) {
       listings.push_back({listing, reading.kind()});

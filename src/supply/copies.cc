@@ -10,7 +10,7 @@ namespace underpin {
 namespace {
 
 /// What lies around a program may be all of /usr, or a home folder.
-constexpr SearchLimit limit_nearby{.folders = 5'000, .entries = 500'000};
+constexpr SearchLimit limit_nearby{.folders = 20'000, .entries = 500'000};
 
 std::ptrdiff_t shared_depth(const fs::path& one, const fs::path& other) {
   return std::distance(one.begin(), std::ranges::mismatch(one, other).in1);

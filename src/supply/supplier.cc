@@ -143,10 +143,8 @@ void Supplier::report_absence(Finding& finding, const Need& need) {
   }
   finding.observe("no usable copy was found in the places that were searched");
   for (const fs::path& tree : trees) {
-    finding.observe(
-        format("a part of {} was not searched, because it has too many files or folders; if a copy "
-               "is there, put its folder on {}",
-               tree, need.search_variable()));
+    finding.observe(format("{}; if a copy is there, put its folder on {}",
+                           note_on_partial_search(tree), need.search_variable()));
   }
 }
 

@@ -6,8 +6,32 @@
 #include <unistd.h>
 
 #include "system/descriptor.h"
+#include "system/resources.h"
 
 namespace underpin {
+namespace {
+
+/// A failure of the heap cannot always be reported, so files must not take the last addresses.
+bool heap_has_room() {
+  static const std::optional<std::uint64_t> limit = address_space_limit().soft;
+  if (!limit) {
+    return true;
+  }
+  const std::size_t reserve = std::min<std::uint64_t>(*limit / 8, 64 << 20);
+  void* const start = mmap(nullptr, reserve, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return start != MAP_FAILED && munmap(start, reserve) == 0;
+}
+
+OutOfAddresses no_room_for(const fs::path& path) {
+  const std::optional<std::uint64_t> limit = address_space_limit().soft;
+  return OutOfAddresses(format(
+      "there is no room to read {}{}", path,
+      limit ? format(": `ulimit -v` allows {} of addresses; raise it, or check fewer files at once",
+                     human_size(*limit))
+            : "; check fewer files at once"));
+}
+
+}  // namespace
 
 MappedFile::MappedFile(const fs::path& path) {
   const int error = map(path, Use::lasting);
@@ -44,10 +68,16 @@ int MappedFile::map(const fs::path& path, Use use) {
   }
   void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
   if (start == MAP_FAILED) {
+    if (errno == ENOMEM) {
+      throw no_room_for(path);
+    }
     return errno;
   }
   mapping_.reset(static_cast<const char*>(start), [=](const char*) { munmap(start, size); });
   size_ = size;
+  if (!heap_has_room()) {
+    throw no_room_for(path);
+  }
   return 0;
 }
 

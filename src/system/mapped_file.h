@@ -8,6 +8,13 @@
 
 namespace underpin {
 
+/// underpin has no room to map a file. That tells nothing about the file, so this is no Error,
+/// which a caller might take for a fault of it.
+class OutOfAddresses : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 /// Two paths with one FileId are the same file.
 struct FileId {
   std::uint64_t device = 0;
@@ -30,7 +37,7 @@ class MappedFile {
   /// An Error if the file cannot be read. A FIFO or a device is refused without waiting.
   explicit MappedFile(const fs::path& path);
 
-  /// The same without an exception: on failure `error` is an errno and the file reads as empty.
+  /// The same without an Error: on failure `error` is an errno and the file reads as empty.
   MappedFile(const fs::path& path, int& error, Use use = Use::lasting);
 
   std::string_view bytes() const { return {mapping_.get(), size_}; }

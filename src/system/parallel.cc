@@ -13,8 +13,12 @@ namespace underpin {
 
 unsigned worker_count() {
   constexpr unsigned most_workers = 4;
-  // Each thread reserves about 70 MB of addresses for its stack and its heap.
-  return address_space_limit().soft ? 1 : std::min(usable_cpus(), most_workers);
+  constexpr unsigned processes_of_busy_workers = 64;
+  // Each thread reserves about 70 MB of addresses, and may start a compiler that must not fail for
+  // want of a process.
+  const bool is_tight =
+      address_space_limit().soft || !has_room_for_processes(processes_of_busy_workers);
+  return is_tight ? 1 : std::min(usable_cpus(), most_workers);
 }
 
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,

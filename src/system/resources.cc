@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include "system/descriptor.h"
@@ -76,6 +77,13 @@ unsigned usable_cpus() {
   cpu_set_t cpus;
   return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? static_cast<unsigned>(CPU_COUNT(&cpus))
                                                        : 1;
+}
+
+/// It takes all those of the machine for the user's, which are slow to count.
+bool has_room_for_processes(unsigned count) {
+  const std::optional<std::uint64_t> limit = limit_on(RLIMIT_NPROC).soft;
+  struct sysinfo machine{};
+  return !limit || (sysinfo(&machine) == 0 && machine.procs + count <= *limit);
 }
 
 }  // namespace underpin

@@ -42,4 +42,7 @@ std::optional<FileSystemUse> file_system_of(const fs::path& path);
 
 unsigned usable_cpus();
 
+/// Whether `ulimit -u` surely allows that many more processes and threads.
+bool has_room_for_processes(unsigned count);
+
 }  // namespace underpin

@@ -123,4 +123,8 @@ TreeContents search_tree(const fs::path& top, const TreeQuery& query, const Root
   return TreeSearch(top, query, root).run();
 }
 
+std::string note_on_partial_search(const fs::path& top) {
+  return format("a part of {} was not searched, because it has too many files or folders", top);
+}
+
 }  // namespace underpin

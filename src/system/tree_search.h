@@ -29,4 +29,7 @@ struct TreeContents {
 /// A file that is not wanted costs no call and no memory. Symlinks to folders are not followed.
 TreeContents search_tree(const fs::path& top, const TreeQuery& query, const Root& root = {});
 
+/// What to tell the user of a search that was not complete.
+std::string note_on_partial_search(const fs::path& top);
+
 }  // namespace underpin

@@ -93,7 +93,9 @@ void check_missing_target(Finding& finding, const Clue& clue, const Failure& fai
   const CmakeProject project(source);
   const std::optional<CmakeCall> definition = project.definition_of_target(clue.subject);
   if (!definition) {
-    finding.observe("no CMake file of this project defines it by that name");
+    finding.observe(project.is_whole() ? "no CMake file of this project defines it by that name"
+                                       : "no CMake file that was read defines it; " +
+                                             note_on_partial_search(real_path(source)));
     if (const std::size_t colons = clue.subject.find("::"); colons != std::string::npos) {
       finding.remedies.push_back({format(
           "check that find_package finds the package of {}:: before the target is used, and in "

@@ -67,3 +67,10 @@ finds_each_kind
 expect 1 underpin why ./lacking
 says "a part of $PWD was not searched"
 never_says 'in this project'
+expect 1 underpin provides --offline --json libgone.so.1
+json 'any(.notes[]; test("^a part of .* was not searched"))' true
+printf '%s\n' 'cmake_minimum_required(VERSION 3.16)' 'project(p NONE)' 'add_custom_target(a)' \
+  'add_dependencies(a absent)' >CMakeLists.txt
+expect 1 underpin run -- cmake -B "$(mktemp -d)"
+says "a part of $PWD was not searched"
+never_says 'of this project'
