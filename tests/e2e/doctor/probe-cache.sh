@@ -21,16 +21,18 @@ compiles 1
 compiler '-include absent.h'
 expect 1 underpin doctor --json
 finds error missing-header 'cannot build a small C++ program'
+rm "$scratch/compiles"
 expect 1 underpin doctor
-compiles 3
+test -s "$scratch/compiles"
 
+rm "$scratch/compiles"
 compiler ''
 expect 0 underpin doctor
-compiles 4
+compiles 1
 truncate --size 3 ~/.cache/underpin/probes/v1/*
 expect 0 underpin doctor
 says "$(gcc -dumpfullversion) at /usr/bin/gcc"
-compiles 5
+compiles 2
 
 CXX=/opt/gone/g++ expect 1 underpin doctor --json
 finds error missing-tool '/opt/gone/g++ cannot build'

@@ -29,7 +29,7 @@ for name in "${names[@]}"; do
   underpin provides -- "libgsl.so.$name" >/dev/null 2>&1 || true
 done
 
-grep -q ' update$' "$scratch/calls" || fail "apt was never asked"
+grep -q '^-qq .* update ' "$scratch/calls" || fail "apt was never asked"
 grep -q ' conda-forge icu' "$scratch/calls" || fail "conda-forge was never asked"
 same "$(grep MARK "$scratch/calls")" ""
 same "$(find "$scratch" -name MARK)" ""
